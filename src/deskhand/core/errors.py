@@ -1,0 +1,27 @@
+"""Errors that a person or a model is meant to read."""
+
+
+class DeskhandError(Exception):
+    """One line that says what happened and what to do next. It is shown as it is, with no traceback."""
+
+
+class NotFoundError(DeskhandError):
+    """No task, ask, grant or project has that id."""
+
+
+class ConflictError(DeskhandError):
+    """The request was sound, but something else got there first."""
+
+
+def explain(error: Exception) -> str:
+    """Any exception as one line."""
+    match error:
+        case DeskhandError():
+            text = str(error)
+        case OSError(strerror=str(cause), filename=None):
+            text = f"{cause}."
+        case OSError(strerror=str(cause), filename=name):
+            text = f"{cause}: {name}"
+        case _:
+            text = f"Unexpected {type(error).__name__}: {error}"
+    return " ".join(text.splitlines())

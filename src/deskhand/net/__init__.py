@@ -1,0 +1,1 @@
+"""How every HTTP client is set up."""

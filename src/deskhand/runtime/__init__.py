@@ -1,0 +1,1 @@
+"""Carries tasks on: the driver, the prompt, the calls and their recovery."""

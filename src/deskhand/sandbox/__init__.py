@@ -1,0 +1,1 @@
+"""Runs commands in confinement, and reports what they changed."""

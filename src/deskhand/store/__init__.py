@@ -1,0 +1,1 @@
+"""The encrypted database. All SQL lives here."""

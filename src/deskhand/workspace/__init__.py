@@ -1,0 +1,1 @@
+"""The granted folders, and the only code that changes files in them."""
