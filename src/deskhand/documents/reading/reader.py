@@ -1,0 +1,80 @@
+"""The reader: plain text is streamed from the file; all else is parsed in a worker, once, into the cache."""
+
+import contextlib
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from deskhand.core.errors import DeskhandError, explain
+from deskhand.documents.reading import extract, paging
+from deskhand.documents.reading.cache import TextCache
+from deskhand.documents.reading.kinds import Kind, kind_of
+from deskhand.documents.text import open_text
+from deskhand.documents.worker import Workers
+
+_COUNT_LINES_UP_TO_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Picture:
+    media_type: str
+    data: bytes
+
+
+class Reader:
+    """Blocking and thread-safe. Whatever is wrong with a file is a DeskhandError that names it and the cause."""
+
+    def __init__(self, cache: Path) -> None:
+        self._cache = TextCache(cache.absolute())
+        self._workers = Workers()
+
+    def page(self, path: Path, offset: int = 1, limit: int = 400) -> str:
+        """Up to `limit` lines from line `offset`, after an outline if the document is long and this is its start."""
+        with _naming(path):
+            kind = _kind(path)
+            outlined = kind is not Kind.TEXT or path.suffix.lower() in (".md", ".markdown")
+            counted = kind is not Kind.TEXT or path.stat().st_size <= _COUNT_LINES_UP_TO_BYTES
+            with self._open(path, kind) as stream:
+                return paging.page(stream, offset, limit, outlined=outlined, counted=counted)
+
+    def lines(self, path: Path) -> Iterator[str]:
+        """Every line, without its ending. The first is the one that `page` has at offset 1."""
+        with _naming(path), self._open(path, _kind(path)) as stream:
+            for line in paging.split(stream):
+                yield line.text
+
+    def picture(self, path: Path) -> Picture | None:
+        """An image in a size and format that vision models accept, or None if the file is not an image."""
+        with _naming(path):
+            if _kind(path) is not Kind.IMAGE:
+                return None
+            return Picture(*self._workers.run(extract.picture, path.absolute()))
+
+    def close(self) -> None:
+        """End the workers, also in the middle of a parse. The reader can still be used afterwards."""
+        self._workers.close()
+
+    def _open(self, path: Path, kind: Kind) -> TextIO:
+        if kind is Kind.TEXT:
+            return open_text(path)
+        source = path.absolute()
+        return self._cache.open(source, lambda target: self._workers.run(extract.write_text, kind, source, target))
+
+
+def _kind(path: Path) -> Kind:
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode):  # Opening a pipe would block for ever.
+        raise DeskhandError("It is a folder; list it instead." if stat.S_ISDIR(mode) else "It is not a regular file.")
+    return kind_of(path)
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DeskhandError(f"Cannot read {path.name}. {explain(error)}") from error
+    except DeskhandError as error:
+        raise type(error)(f"Cannot read {path.name}. {error}") from error
