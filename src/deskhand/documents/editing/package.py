@@ -1,0 +1,139 @@
+"""An Office file as a set of parts. A part whose content did not change is saved with the very bytes it had."""
+
+import io
+import posixpath
+import zipfile
+import zlib
+from dataclasses import dataclass
+from itertools import count
+from urllib.parse import unquote
+
+from lxml import etree
+
+from deskhand.core.errors import DeskhandError
+from deskhand.documents.editing.elements import Element, add, children, remove
+
+CONTENT_TYPES = "[Content_Types].xml"
+_NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
+
+
+@dataclass(frozen=True)
+class Link:
+    """A relationship to another part."""
+
+    id: str
+    kind: str
+    part: str
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                self._parts = {name: archive.read(name) for name in archive.namelist()}
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise DeskhandError("The file is damaged, or is not an Office file. Ask for another copy.") from error
+        self._trees: dict[str, tuple[Element, bytes]] = {}
+        main = self.links("", "officeDocument")
+        if not main:
+            raise DeskhandError("This is not a docx, xlsx or pptx file. Ask for a copy in one of those formats.")
+        self.main = main[0].part
+
+    def names(self) -> list[str]:
+        return list(self._parts)
+
+    def read(self, name: str) -> bytes:
+        if name in self._trees:
+            root, as_parsed = self._trees[name]
+            if (now := _serialize(root)) != as_parsed:
+                return _DECLARATION + now
+        if name not in self._parts:
+            raise DeskhandError(f"The file is damaged: its part {name} is missing. Ask for another copy.")
+        return self._parts[name]
+
+    def write(self, name: str, data: bytes) -> None:
+        self._parts[name] = data
+        self._trees.pop(name, None)
+
+    def xml(self, name: str) -> Element:
+        """A part's root. Changes to it are saved."""
+        if name not in self._trees:
+            try:
+                root = etree.fromstring(self.read(name), etree.XMLParser(resolve_entities=False))
+            except etree.XMLSyntaxError as error:
+                raise DeskhandError(f"The file is damaged: {name} is not valid XML. Ask for another copy.") from error
+            self._trees[name] = root, _serialize(root)
+        return self._trees[name][0]
+
+    def links(self, source: str, *kinds: str) -> list[Link]:
+        """The parts that a part refers to. A kind is the last word of a relationship's type."""
+        if _links_part(source) not in self._parts:
+            return []
+        spellings = {name.lower(): name for name in self._parts}
+        links = []
+        for link in children(self.xml(_links_part(source)), "Relationship"):
+            kind = link.get("Type", "").rpartition("/")[2]
+            target = posixpath.join("/", posixpath.dirname(source), link.get("Target", ""))
+            target = posixpath.normpath(target).lstrip("/").lower()
+            if kind in kinds and (part := spellings.get(target) or spellings.get(unquote(target))):
+                links.append(Link(link.get("Id", ""), kind, part))
+        return links
+
+    @property
+    def relationship_namespace(self) -> str:
+        """That of `r:id` attributes, and the stem of relationship types. The strict form has its own."""
+        types = (link.get("Type", "") for link in self.xml(_links_part("")))
+        return next(kind for kind in types if kind.endswith("/officeDocument")).rpartition("/")[0]
+
+    def attach(self, kind: str, name: str, content_type: str, root: Element) -> Link:
+        """Add a part that the main part refers to. `name` is relative to it; a {} there takes a free number."""
+        folder = posixpath.dirname(self.main)
+        taken = {part.lower() for part in self._parts}
+        spellings = (name.format(n) if "{}" in name or n == 1 else f"{n}{name}" for n in count(1))
+        name = next(name for name in spellings if posixpath.join(folder, name).lower() not in taken)
+        part = posixpath.join(folder, name)
+        self.write(part, _DECLARATION + _serialize(root))
+        self.declare(part, content_type)
+        self._parts.setdefault(_links_part(self.main), _NO_RELATIONSHIPS)
+        links = self.xml(_links_part(self.main))
+        ids = {link.get("Id") for link in links}
+        identifier = next(f"rId{n}" for n in count(1) if f"rId{n}" not in ids)
+        add(links, "Relationship", Id=identifier, Type=f"{self.relationship_namespace}/{kind}", Target=name)
+        return Link(identifier, kind, part)
+
+    def detach(self, link: Link) -> None:
+        """Remove a part that the main part refers to."""
+        remove(*(entry for entry in self.xml(_links_part(self.main)) if entry.get("Id") == link.id))
+        remove(self._override(link.part))
+        del self._parts[link.part]
+
+    def content_type(self, part: str) -> str:
+        override = self._override(part)
+        return "" if override is None else override.get("ContentType", "")
+
+    def declare(self, part: str, content_type: str) -> None:
+        override = self._override(part)
+        if override is None:
+            override = add(self.xml(CONTENT_TYPES), "Override", PartName=f"/{part}")
+        override.set("ContentType", content_type)
+
+    def save(self) -> bytes:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name in self._parts:
+                archive.writestr(zipfile.ZipInfo(name), self.read(name), zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    def _override(self, part: str) -> Element | None:
+        entries = children(self.xml(CONTENT_TYPES), "Override")
+        return next((entry for entry in entries if entry.get("PartName", "").lower() == f"/{part}".lower()), None)
+
+
+def _links_part(source: str) -> str:
+    folder, name = posixpath.split(source)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def _serialize(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=False)
