@@ -1,0 +1,246 @@
+"""The log of a task: the only truth about it.
+
+Events are a stored format. A field may be added with a default; anything else needs a new `FORMAT` and a migration.
+"""
+
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from deskhand.core.asks import Answer, Ask
+from deskhand.core.changes import Folder, Preview
+from deskhand.core.grants import Grant
+from deskhand.core.messages import Picture, Reply, Usage
+from deskhand.core.modes import Mode
+from deskhand.core.policy import Verdict
+from deskhand.core.results import Result
+from deskhand.core.values import AbsolutePath, Text, Value
+
+FORMAT = 1
+
+Status = Literal["running", "waiting", "done", "failed", "stopped"]
+Outcome = Literal["done", "failed", "invalid", "denied", "not_run", "stopped", "unknown"]
+Ending = Literal["done", "failed", "interrupted", "limit"]
+
+
+class _Event(Value):
+    # The log fills these in. `seq` rises across all tasks, so one number says how far a reader has got.
+    task: str = ""
+    seq: int = 0
+    at: datetime | None = None
+
+
+class Setup(Value):
+    """What the user chose for a task."""
+
+    folders: tuple[Folder, ...]
+    """The first is the workspace."""
+    model: str
+    mode: Mode
+    max_steps: int
+    """Model requests in one turn."""
+    max_cost: float | None = None
+
+
+class TaskCreated(_Event):
+    type: Literal["task_created"] = "task_created"
+    format: int = FORMAT
+    title: Text
+    setup: Setup
+    project: str | None = None
+    instructions: Text = ""
+    """Standing instructions as they were then, so that editing them never alters a request's beginning."""
+
+
+class SetupChanged(_Event):
+    type: Literal["setup_changed"] = "setup_changed"
+    setup: Setup
+
+
+class Labelled(_Event):
+    type: Literal["labelled"] = "labelled"
+    title: Text | None = None
+    pinned: bool | None = None
+    archived: bool | None = None
+
+
+class UserWrote(_Event):
+    type: Literal["user_wrote"] = "user_wrote"
+    text: Text
+    attachments: tuple[Text, ...] = ()
+    pictures: tuple[Picture, ...] = ()
+    context: Text = ""
+    """The time and other changing facts, which the model gets with the message."""
+
+
+class Noted(_Event):
+    """The runtime tells the model something."""
+
+    type: Literal["noted"] = "noted"
+    reason: Literal["review", "cut", "repeating", "setup", "undo"]
+    text: Text
+
+
+class Notice(_Event):
+    """The runtime tells the user something, such as that it is retrying."""
+
+    type: Literal["notice"] = "notice"
+    text: Text
+
+
+class DriverStarted(_Event):
+    type: Literal["driver_started"] = "driver_started"
+
+
+class ModelReplied(_Event):
+    type: Literal["model_replied"] = "model_replied"
+    reply: Reply
+    saw: int
+    """The last event that the request took in. A message that came later is still to be answered."""
+
+
+class SideRequestMade(_Event):
+    type: Literal["side_request_made"] = "side_request_made"
+    purpose: Literal["title", "summary"]
+    usage: Usage
+
+
+class Compacted(_Event):
+    """The model's view of its first `count` messages shrinks: to `summary`, or else by dropping tool output."""
+
+    type: Literal["compacted"] = "compacted"
+    count: int
+    summary: Text | None = None
+
+
+class AskOpened(_Event):
+    type: Literal["ask_opened"] = "ask_opened"
+    ask: Ask
+    held: Result | None = None
+    """What the call produced. An approval applies exactly this, and does not run the call again."""
+
+
+class AskAnswered(_Event):
+    type: Literal["ask_answered"] = "ask_answered"
+    ask: str
+    answer: Answer
+    by: Text
+
+
+class CallStarted(_Event):
+    """On disk before a call does what cannot safely be done twice, or before its changes are applied."""
+
+    type: Literal["call_started"] = "call_started"
+    call: str
+    verdict: Verdict
+    applying: Result | None = None
+
+
+class CallFinished(_Event):
+    """Every call gets exactly one."""
+
+    type: Literal["call_finished"] = "call_finished"
+    call: str
+    tool: Text
+    arguments: Text
+    """Redacted and shortened, for the audit trail."""
+    outcome: Outcome
+    result: Result = Result()
+    remark: Text = ""
+    """The runtime's or the user's own words to the model, as opposed to the tool's data."""
+    preview: Preview | None = None
+    """Of the changes that were applied."""
+    verdict: Verdict | None = None
+    answered_by: Text | None = None
+
+
+class GrantAdded(_Event):
+    type: Literal["grant_added"] = "grant_added"
+    id: str
+    grant: Grant
+    by: Text
+
+
+class GrantRevoked(_Event):
+    type: Literal["grant_revoked"] = "grant_revoked"
+    id: str
+    by: Text
+
+
+class StopRequested(_Event):
+    type: Literal["stop_requested"] = "stop_requested"
+
+
+class Resumed(_Event):
+    type: Literal["resumed"] = "resumed"
+
+
+class Artifact(Value):
+    title: Text
+    link: Text
+    """As the reply spells it after `artifact:`."""
+    path: AbsolutePath
+
+
+class TurnEnded(_Event):
+    type: Literal["turn_ended"] = "turn_ended"
+    ending: Ending
+    reason: Text = ""
+    artifacts: tuple[Artifact, ...] = ()
+    problems: tuple[Text, ...] = ()
+    """What the review of the turn still found after the model had its chance to mend it."""
+
+
+class UndoStarted(_Event):
+    type: Literal["undo_started"] = "undo_started"
+    call: str
+    redo: bool = False
+    by: Text
+
+
+class UndoFinished(_Event):
+    type: Literal["undo_finished"] = "undo_finished"
+    call: str
+    redo: bool = False
+    by: Text
+    summary: Text
+    """Of the call's own changes."""
+    conflict: Text | None = None
+    """Why nothing was changed."""
+
+
+Event = Annotated[
+    TaskCreated
+    | SetupChanged
+    | Labelled
+    | UserWrote
+    | Noted
+    | Notice
+    | DriverStarted
+    | ModelReplied
+    | SideRequestMade
+    | Compacted
+    | AskOpened
+    | AskAnswered
+    | CallStarted
+    | CallFinished
+    | GrantAdded
+    | GrantRevoked
+    | StopRequested
+    | Resumed
+    | TurnEnded
+    | UndoStarted
+    | UndoFinished,
+    Field(discriminator="type"),
+]
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)
+
+
+def parse_event(text: str) -> Event:
+    return _adapter().validate_json(text)

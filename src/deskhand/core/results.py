@@ -1,0 +1,66 @@
+"""What a tool hands back. Facts are how a tool tells the task something, so that the loop knows no tool by name."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from deskhand.core.changes import Changeset
+from deskhand.core.messages import Picture
+from deskhand.core.values import AbsolutePath, Text, Value
+
+
+class Todo(Value):
+    content: Text
+    status: Literal["pending", "in_progress", "done"]
+
+
+class Todos(Value):
+    kind: Literal["todos"] = "todos"
+    todos: tuple[Todo, ...]
+
+
+class Seen(Value):
+    """The model knows this version of a file, having read or written it, and so may overwrite it."""
+
+    kind: Literal["seen"] = "seen"
+    path: AbsolutePath
+    version: str
+
+
+class Checked(Value):
+    """A document was reopened and checked after it was made."""
+
+    kind: Literal["checked"] = "checked"
+    path: Text
+    checked: tuple[Text, ...]
+    problems: tuple[Text, ...] = ()
+
+
+class ShellState(Value):
+    """What carries over from one command to the next."""
+
+    kind: Literal["shell"] = "shell"
+    directory: AbsolutePath | None = None
+    exports: dict[str, Text | None] = Field(default_factory=dict)
+    """Differences from the starting environment. None is a variable that was unset."""
+
+
+class ToolsLoaded(Value):
+    kind: Literal["tools"] = "tools"
+    names: tuple[str, ...]
+
+
+Fact = Annotated[Todos | Seen | Checked | ShellState | ToolsLoaded, Field(discriminator="kind")]
+
+
+class Result(Value):
+    text: Text = ""
+    """For the model, which is told that it is data. It is held back if the changes are not applied."""
+    failed: bool = False
+    pictures: tuple[Picture, ...] = ()
+    changes: Changeset | None = None
+    """Judged, and then applied by the runtime."""
+    applied: bool = False
+    """The changes were observed after the fact, and are recorded only so that they can be undone."""
+    facts: tuple[Fact, ...] = ()
+    """They count only if the changes are applied."""

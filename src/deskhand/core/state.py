@@ -1,0 +1,222 @@
+"""A task's events, folded into what the next step needs. Folding one event costs the same however long the log is."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskhand.core import events as e
+from deskhand.core.asks import Answer, Approval, Ask
+from deskhand.core.changes import Changeset, Preview
+from deskhand.core.grants import Grant
+from deskhand.core.history import History
+from deskhand.core.messages import Call, Reply, Usage, UserMessage
+from deskhand.core.repeats import Repeats
+from deskhand.core.results import Fact, Result, Seen, ShellState, Todo, Todos, ToolsLoaded
+
+_URL = re.compile(r"https?://[!#-;=?-~]+")
+_ENDING_STATUS: dict[e.Ending, e.Status] = {
+    "done": "done",
+    "failed": "failed",
+    "interrupted": "stopped",
+    "limit": "stopped",
+}
+
+
+@dataclass
+class OpenCall:
+    """A call that has no result yet."""
+
+    call: Call
+    ask: Ask | None = None
+    answer: Answer | None = None
+    answered_by: str | None = None
+    held: Result | None = None
+    edited: str | None = None
+    approved_rules: set[str] = field(default_factory=set)
+    """The reasons to ask that the user has already said yes to, for this call."""
+    started: e.CallStarted | None = None
+
+    @property
+    def arguments(self) -> str:
+        return self.call.arguments if self.edited is None else self.edited
+
+    @property
+    def waiting(self) -> bool:
+        return self.ask is not None and self.answer is None
+
+
+@dataclass
+class Applied:
+    changes: Changeset
+    preview: Preview
+    undone: bool = False
+
+
+@dataclass
+class Turn:
+    """Begins afresh whenever the user writes or resumes."""
+
+    steps: int = 0
+    final_reply: Reply | None = None
+    reviewed: bool = False
+    stopping: bool = False
+    repeats: Repeats = field(default_factory=Repeats)
+
+
+class TaskState:
+    def __init__(self, created: e.TaskCreated) -> None:
+        self.id = created.task
+        self.created = created
+        self.setup = created.setup
+        self.seq = created.seq
+        self.ended: e.TurnEnded | None = None
+        self.turn = Turn()
+        self.history = History()
+        self.calls: dict[str, OpenCall] = {}
+        self.words: list[str] = []
+        self.urls: set[str] = set()
+        self.grants: dict[str, Grant] = {}
+        self.todos: tuple[Todo, ...] = ()
+        self.seen: dict[Path, str] = {}
+        self.shell = ShellState()
+        self.loaded_tools: dict[str, None] = {}
+        self.applied: dict[str, Applied] = {}
+        """Changesets by the call that made them, oldest first."""
+        self.undoing: e.UndoStarted | None = None
+        self.unknown: set[tuple[str, str]] = set()
+        """Tool and arguments of each call whose outcome a crash or a stop has hidden."""
+        self.cost = 0.0
+        self.recoveries = 0
+        """Drivers in a row that took over from a dead one, with no progress since."""
+        self._driven = False
+        self._wrote_at = self._model_saw = 0
+
+    @property
+    def status(self) -> e.Status:
+        if self.ended:
+            return _ENDING_STATUS[self.ended.ending]
+        return "waiting" if self.open_ask else "running"
+
+    @property
+    def open_ask(self) -> Ask | None:
+        first = next(iter(self.calls.values()), None)
+        return first.ask if first and first.waiting and not (self.steered or self.turn.stopping) else None
+
+    @property
+    def steered(self) -> bool:
+        """The user wrote something that the model has not yet seen."""
+        return self._wrote_at > self._model_saw
+
+    def apply(self, event: e.Event) -> None:  # noqa: C901 - one flat case for each type of event.
+        self.seq = event.seq
+        match event:
+            case e.SetupChanged():
+                self.setup = event.setup
+            case e.UserWrote():
+                self._user_wrote(event)
+            case e.Resumed():
+                self.ended, self.turn = None, Turn()
+            case e.Noted():
+                self._noted(event)
+            case e.DriverStarted():
+                self.recoveries += self._driven
+                self._driven = True
+            case e.ModelReplied():
+                self._model_replied(event)
+            case e.SideRequestMade():
+                self._spend(event.usage)
+            case e.Compacted():
+                self.history.compact(event)
+            case e.AskOpened():
+                call = self.calls[event.ask.call]
+                call.ask, call.held, call.answer = event.ask, event.held, None
+                self._driven, self.recoveries = False, 0
+            case e.AskAnswered():
+                self._ask_answered(event)
+            case e.CallStarted():
+                self.calls[event.call].started = event
+            case e.CallFinished():
+                self._call_finished(event)
+            case e.GrantAdded():
+                self.grants[event.id] = event.grant
+            case e.GrantRevoked():
+                self.grants.pop(event.id, None)
+            case e.StopRequested():
+                self.turn.stopping = True
+            case e.TurnEnded():
+                self.ended, self._driven, self.recoveries = event, False, 0
+            case e.UndoStarted():
+                self.undoing = event
+            case e.UndoFinished():
+                self.undoing = None
+                if event.conflict is None:
+                    self.applied[event.call].undone = not event.redo
+
+    def _user_wrote(self, event: e.UserWrote) -> None:
+        self.ended, self.turn, self._wrote_at = None, Turn(), event.seq
+        self._hear(event.text)
+        text = f"{event.context}\n\n{event.text}" if event.context else event.text
+        self.history.queue(event.seq, UserMessage(text=text, pictures=event.pictures))
+
+    def _hear(self, text: str) -> None:
+        self.words.append(text)
+        for url in _URL.findall(text):
+            self.urls |= {url, url.rstrip(".,;:!?)]'")}
+
+    def _noted(self, event: e.Noted) -> None:
+        self.history.queue(event.seq, UserMessage(text=event.text))
+        if event.reason in ("review", "cut"):
+            self.turn.final_reply = None
+        self.turn.reviewed |= event.reason == "review"
+        self.turn.repeats.warned |= event.reason == "repeating"
+
+    def _model_replied(self, event: e.ModelReplied) -> None:
+        reply = event.reply
+        self.history.add_reply(reply, event.saw)
+        self.calls = {call.id: OpenCall(call) for call in reply.calls}
+        self._model_saw, self.recoveries = event.saw, 0
+        self._spend(reply.usage)
+        self.turn.steps += 1
+        if not reply.calls and not self.steered:
+            self.turn.final_reply = reply
+            if reply.cut:
+                self.turn.repeats.end_reply()
+
+    def _spend(self, usage: Usage) -> None:
+        self.cost += usage.cost or 0.0
+
+    def _ask_answered(self, event: e.AskAnswered) -> None:
+        call = next(call for call in self.calls.values() if call.ask and call.ask.id == event.ask)
+        call.answer, call.answered_by = event.answer, event.by
+        if event.answer.text:
+            self._hear(event.answer.text)
+        if isinstance(call.ask, Approval) and event.answer.approved:
+            call.approved_rules.add(call.ask.verdict.rule)
+            if event.answer.arguments is not None:
+                call.edited, call.started = event.answer.arguments, None
+
+    def _call_finished(self, event: e.CallFinished) -> None:
+        opened = self.calls.pop(event.call)
+        if event.outcome not in ("not_run", "stopped"):
+            self.recoveries = 0
+        self.history.add_result(opened.call, event)
+        self.turn.repeats.add_result(opened.call, event)
+        if not self.calls:
+            self.turn.repeats.end_reply()
+        if event.outcome == "unknown":
+            self.unknown.add((opened.call.tool, opened.arguments))
+        if event.result.changes and event.preview:
+            self.applied[event.call] = Applied(event.result.changes, event.preview)
+        for fact in event.result.facts:
+            self._learn(fact)
+
+    def _learn(self, fact: Fact) -> None:
+        match fact:
+            case Todos():
+                self.todos = fact.todos
+            case Seen():
+                self.seen[fact.path] = fact.version
+            case ShellState():
+                self.shell = fact
+            case ToolsLoaded():
+                self.loaded_tools |= dict.fromkeys(fact.names)

@@ -1,0 +1,116 @@
+"""A tool is a typed function. Its schema comes from its signature, and it must declare its effects."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Concatenate, Generic, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from deskhand.core.asks import FolderRequest, Plan, Question
+from deskhand.core.effects import Effect
+from deskhand.core.errors import DeskhandError
+from deskhand.core.messages import ToolSpec
+from deskhand.core.results import Result
+
+Context = TypeVar("Context")
+Returned = Result | Question | Plan | FolderRequest
+
+
+class ArgumentError(DeskhandError):
+    """The arguments do not fit the tool, so it did not run."""
+
+
+@dataclass(frozen=True)
+class Tool(Generic[Context]):
+    function: Callable[Concatenate[Context, ...], Returned | Awaitable[Returned]]
+    """A plain function runs in a thread; a coroutine function runs on the event loop."""
+    effects: Callable[[Any], Sequence[Effect]]
+    """From the validated arguments."""
+    group: str | None = None
+    """A tool in a group is only named to the model until it is loaded."""
+    keywords: str = ""
+    """More words that find the tool, in English and Chinese."""
+    salvage: Callable[[Context], Result | None] | None = None
+    """After a stop or a crash in mid-call, finds what the call had already changed, so that it can be undone."""
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        schema = self._arguments.model_json_schema(schema_generator=_TerseSchema)
+        return ToolSpec(self.name, inspect.getdoc(self.function) or "", schema)
+
+    def parse(self, arguments: str) -> BaseModel:
+        try:
+            return self._arguments.model_validate_json(arguments)
+        except ValidationError as error:
+            raise ArgumentError(self._hint(error)) from None
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _context, *parameters = inspect.signature(self.function).parameters.values()
+        fields: dict[str, Any] = {
+            p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters
+        }
+        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+
+    def _hint(self, error: ValidationError) -> str:
+        problems = error.errors()
+        if problems[0]["type"] == "json_invalid":
+            return "The arguments are cut off or are not valid JSON. If they were long, do the work in smaller parts."
+        listed = "; ".join(f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in problems[:5])
+        fields = self._arguments.model_fields
+        signature = ", ".join(name if field.is_required() else f"{name}?" for name, field in fields.items())
+        return f"Bad arguments. {listed}. Call it as {self.name}({signature})."
+
+
+def tool(
+    *,
+    effects: Callable[[Any], Sequence[Effect]],
+    group: str | None = None,
+    keywords: str = "",
+    salvage: Callable[[Context], Result | None] | None = None,
+) -> Callable[[Callable[Concatenate[Context, ...], Returned | Awaitable[Returned]]], Tool[Context]]:
+    """Make a tool of a function. Its docstring is all that the model is told."""
+    return lambda function: Tool(function, effects, group, keywords, salvage)
+
+
+class _TerseSchema(GenerateJsonSchema):
+    """Every request pays for the schema, so it holds nothing that a model can do without."""
+
+    def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
+        generated = super().generate(schema, mode)
+        inlined: JsonSchemaValue = _inline(generated, generated.pop("$defs", {}))
+        return inlined
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        return super().default_schema(schema) if schema.get("default") else self.generate_inner(schema["schema"])
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        generated = super().model_schema(schema)
+        return {key: value for key, value in generated.items() if key not in ("title", "additionalProperties")}
+
+
+def _inline(node: Any, definitions: JsonSchemaValue) -> Any:
+    match node:
+        case {"$ref": str(reference), **rest}:
+            return _inline(definitions[reference.rpartition("/")[2]] | rest, definitions)
+        case dict():
+            return {key: _inline(value, definitions) for key, value in node.items()}
+        case list():
+            return [_inline(value, definitions) for value in node]
+        case _:
+            return node
