@@ -1,0 +1,84 @@
+"""Reopen a document that we wrote or edited, and say what its reader would stumble on.
+
+Only the bytes are judged, never the writer's account of them. With `before`, faults that the document
+already had are not held against the change.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from deskhand.documents.checks.contents import READERS, Contents, UnreadableError
+from deskhand.documents.checks.glyphs import missing_glyphs
+
+__all__ = ["Report", "check"]
+
+_PLACEHOLDER = re.compile(
+    r"""
+      \{\{[^{}\n]{1,60}\}\}
+    | [\[<]\s*(?i:todo|tbd|tbc|placeholder|insert\ |your\ |add\ [^\]>\n]*here)[^\]>\n]{0,60}[\]>]
+    | \[(?i:(?:\w+\ ){0,2}(?:name|date|address|title|amount)|company|x{2,})\]
+    | (?<![A-Za-z])(?:TODO|FIXME)(?![A-Za-z])
+    | (?i:lorem\ ipsum)
+    | [$€£¥]X[X,.]*(?![A-Za-z]) | (?<![A-Za-z])X{2,}(?:\.X+)?(?:%|公司|万?元|年|月)
+    | [\[【（(](?:请?在?此处|请?(?:填写|填入|插入|输入)|占位)[^\]】）)\n]{0,30}[\]】）)]
+    | [\[【](?:\w{0,4}(?:名称|姓名)|日期)[\]】]
+    | (?<![有尚等亟期])待(?:补充|填写|填入)
+    """,
+    re.VERBOSE,
+)
+_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Report:
+    checked: tuple[str, ...] = ()
+    """A short phrase for each check that passed."""
+    problems: tuple[str, ...] = ()
+    """A sentence for each check that did not."""
+
+
+def check(name: str, data: bytes, before: bytes | None = None) -> Report:
+    """Check a Word, PowerPoint, Excel, PDF or HTML file. For any other name, the report is empty."""
+    read = READERS.get(PurePath(name).suffix.lower())
+    if read is None:
+        return Report()
+    try:
+        new = read(data)
+    except UnreadableError as error:
+        return Report(problems=(f"The file does not open: {error}",))
+    try:
+        old = Contents() if before is None else read(before)
+    except UnreadableError:
+        old = Contents()
+
+    no = "no" if before is None else "no new"
+    placeholders = Counter(_PLACEHOLDER.findall(new.text)) - Counter(_PLACEHOLDER.findall(old.text))
+    findings = [
+        (f"{no} placeholders", "Placeholders are left in the text", list(placeholders)),
+        (
+            f"{no} missing characters",
+            "These characters are damaged, or no font on this computer has them, so they may show as boxes",
+            missing_glyphs(set(new.text) - set(old.text)),
+        ),
+    ]
+    if new.missing is not None:
+        findings.append((f"{no} missing images", "Images or parts are missing", _added(new.missing, old.missing)))
+    if new.errors is not None:
+        findings.append((f"{no} formula errors", "Formulas give errors", _added(new.errors, old.errors)))
+    return Report(
+        checked=("opens", *(passed for passed, _, found in findings if not found)),
+        problems=tuple(f"{failed}: {_some(found)}." for _, failed, found in findings if found),
+    )
+
+
+def _added(new: Iterable[str], old: Iterable[str] | None) -> list[str]:
+    known = set(old or ())
+    return [item for item in dict.fromkeys(new) if item not in known]
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
+    return ", ".join(items[:_SHOWN]) + more
