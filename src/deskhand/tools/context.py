@@ -1,0 +1,33 @@
+"""What a tool is given for one call."""
+
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from deskhand.core.effects import Effect
+from deskhand.core.results import ShellState
+from deskhand.documents.reading import Reader
+from deskhand.workspace.folders import Folders
+from deskhand.workspace.undo import UndoStore
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    task: str
+    call: str
+    folders: Folders
+    undo: UndoStore
+    reader: Reader
+    seen: Mapping[Path, str]
+    """The version of each file that the model last read or wrote."""
+    stopping: threading.Event
+    """Set on Stop. A coroutine is cancelled, but a thread has to look."""
+    show: Callable[[str], None]
+    """Streams output to the user while the call runs."""
+    require: Callable[[Effect], Awaitable[None]]
+    """Declares an effect that the arguments alone did not reveal, before causing it.
+
+    Returns if it is allowed. Otherwise it raises, and once the user has approved the call runs again from its start.
+    """
+    shell_state: ShellState

@@ -1,0 +1,194 @@
+"""A changeset in a person's words."""
+
+import codecs
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from deskhand.core.changes import Change, ChangeLine, Changeset, Node, Preview
+from deskhand.workspace import git
+from deskhand.workspace.contents import Contents
+from deskhand.workspace.folders import Folders
+from deskhand.workspace.shelf import Shelf
+from deskhand.workspace.steps import is_folder
+
+_DIFFED_FILES = 40
+_DIFF_LINES = 200
+_DIFF_LINE_CHARACTERS = 400
+_ALIGNED_LINES = 3000  # Aligning takes quadratic time, so a larger changed stretch is shown as replaced whole.
+_CONTEXT_LINES = 3
+_VERBS = {"create": "creates", "modify": "changes", "move": "moves", "delete": "deletes"}
+
+
+def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: int) -> Preview:
+    contents, every = Contents(changes, shelf), changes.changes
+    implied = {change.path.parent for change in every}
+    surviving = _surviving(every, folders)
+    lines: list[ChangeLine] = []
+    repositories: dict[Path, list[Change]] = {}
+    diffs = 0
+    for index, change in enumerate(every):
+        if all(folders.is_scratch(path) for path in (change.path, change.source) if path):
+            continue
+        if (repository := _housekeeping(change)) is not None:
+            repositories.setdefault(repository, []).append(change)
+        elif not (change.kind in ("create", "delete") and is_folder(_node(change)) and change.path in implied):
+            diff = _diff(change, index, contents, folders) if diffs < _DIFFED_FILES else ""
+            diffs += bool(diff)
+            lines.append(_line(change, folders, diff, _loses(change, surviving), max_file_bytes))
+    summary = _summary(lines, [_repository_phrase(path, group) for path, group in repositories.items()])
+    lines += [_repository_line(path, group, folders) for path, group in repositories.items()]
+    return Preview(summary=summary, changes=tuple(lines), notes=changes.notes)
+
+
+def _node(change: Change) -> Node:
+    node = change.after or change.before
+    assert node is not None
+    return node
+
+
+def _surviving(changes: Iterable[Change], folders: Folders) -> set[str | None]:
+    """The digests of the files that the changeset leaves behind."""
+    left: dict[Path, Node | None] = {}
+    for change in changes:
+        if change.source:
+            left.pop(change.source, None)
+        left[change.path] = change.after
+    return {node.digest for path, node in left.items() if node and node.digest and not folders.is_scratch(path)}
+
+
+def _loses(change: Change, surviving: set[str | None]) -> bool:
+    """An ordinary edit is not called a loss: its diff speaks for it."""
+    before, after = change.before, change.after
+    if before is None or before.kind != "file" or before.size == 0 or before.digest in surviving:
+        return False
+    return change.kind != "modify" or after is None or after.kind != "file" or after.size == 0
+
+
+def _line(change: Change, folders: Folders, diff: str, loses: bool, max_file_bytes: int) -> ChangeLine:
+    before, node = change.before, _node(change)
+    notes = []
+    if change.source and before:
+        notes.append("replaces a file of that name" + (", whose content would be lost" if loses else ""))
+    if node.target:
+        notes.append(f"a link to {node.target}")
+    if change.kind == "modify" and before and before.kind == node.kind and before.mode != node.mode:
+        notes.append(f"permissions {before.mode:o} become {node.mode:o}")
+    if before and before.size > max_file_bytes:
+        notes.append("too large to keep for undo: look for the old file in the system's trash")
+    return ChangeLine(
+        kind=change.kind,
+        path=folders.display(change.path),
+        source=folders.display(change.source) if change.source else None,
+        folder=node.kind == "folder",
+        size=node.size,
+        loses_content=loses,
+        diff=diff,
+        note="; ".join(notes),
+    )
+
+
+def _housekeeping(change: Change) -> Path | None:
+    """The `.git` folder, if the change is only git's bookkeeping in it."""
+    place = git.split(change.path)
+    if place is None or (change.source and not git.split(change.source)):
+        return None
+    repository, inside = place
+    if not inside:
+        return repository if is_folder(_node(change)) and not change.source else None
+    shown = git.runs_later(inside) and change.after and not is_folder(change.after)
+    return None if shown and (change.before or inside != ("config",)) else repository
+
+
+def _repository_kind(repository: Path, changes: Sequence[Change]) -> Change | None:
+    return next((change for change in changes if change.path == repository), None)
+
+
+def _repository_phrase(repository: Path, changes: Sequence[Change]) -> str:
+    whole = _repository_kind(repository, changes)
+    return f"{_VERBS[whole.kind]} a git repository" if whole else "updates git's records"
+
+
+def _repository_line(repository: Path, changes: Sequence[Change], folders: Folders) -> ChangeLine:
+    whole = _repository_kind(repository, changes)
+    files = [change for change in changes if not is_folder(_node(change))]
+    deleted = sum(change.kind == "delete" for change in files)
+    return ChangeLine(
+        kind=whole.kind if whole else "modify",
+        path=folders.display(repository),
+        folder=True,
+        size=sum(_node(change).size for change in files),
+        loses_content=whole is not None and whole.kind == "delete",
+        note=f"git's own records: {_count(len(files), 'file')}" + (f", {deleted:,} of them deleted" if deleted else ""),
+    )
+
+
+def _summary(lines: Sequence[ChangeLine], more: Sequence[str]) -> str:
+    counts = Counter((line.kind, line.folder) for line in lines)
+    phrases = []
+    for kind, verb in _VERBS.items():
+        things = [_count(counts[kind, folder], noun) for folder, noun in ((False, "file"), (True, "folder"))]
+        if things := [thing for thing in things if not thing.startswith("0 ")]:
+            phrases.append(f"{verb} {' and '.join(things)}")
+    if overwritten := sum(line.kind == "move" and line.loses_content for line in lines):
+        phrases.append(f"overwrites {overwritten:,}, whose content would be lost")
+    phrases = [*dict.fromkeys(more), *phrases] if overwritten else [*phrases, *dict.fromkeys(more)]
+    if not phrases:
+        return "Changes only scratch files"
+    text = f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else phrases[0]
+    return text[0].upper() + text[1:]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _diff(change: Change, index: int, contents: Contents, folders: Folders) -> str:
+    if change.kind not in ("create", "modify"):
+        return ""
+    new = _text(contents.read(index, "after"))
+    old = _text(contents.read(index, "before")) if change.before and new is not None else []
+    if old is None or new is None or old == new:
+        return ""
+    name, lines = folders.display(change.path), _hunks(old, new)
+    shown = [line if len(line) <= _DIFF_LINE_CHARACTERS else line[:_DIFF_LINE_CHARACTERS] + "…" for line in lines]
+    if len(shown) > _DIFF_LINES:
+        shown[_DIFF_LINES:] = [f"… and {len(shown) - _DIFF_LINES:,} more lines"]
+    return "\n".join([f"--- {name if change.before else '/dev/null'}", f"+++ {name}", *shown])
+
+
+def _hunks(old: list[str], new: list[str]) -> list[str]:
+    start = max(_shared(old, new) - _CONTEXT_LINES, 0)
+    old, new = old[start:], new[start:]
+    end = max(_shared(old[::-1], new[::-1]) - _CONTEXT_LINES, 0)
+    old, new = old[: len(old) - end], new[: len(new) - end]
+    groups: Iterable[Sequence[tuple[str, int, int, int, int]]] = [[("replace", 0, len(old), 0, len(new))]]
+    if len(old) <= _ALIGNED_LINES or len(set(old)) > len(old) // 2:
+        groups = difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
+    lines = []
+    for group in groups:
+        (_, first, _, first_new, _), (_, _, last, _, last_new) = group[0], group[-1]
+        lines.append(f"@@ -{_range(start + first, last - first)} +{_range(start + first_new, last_new - first_new)} @@")
+        for tag, i, j, k, m in group:
+            lines += [(" " if tag == "equal" else "-") + line for line in old[i:j]]
+            lines += [] if tag == "equal" else ["+" + line for line in new[k:m]]
+    return lines
+
+
+def _shared(one: Sequence[str], other: Sequence[str]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def _range(start: int, length: int) -> str:
+    return f"{start + bool(length)},{length}"
+
+
+def _text(data: bytes | None) -> list[str] | None:
+    """Lines to show, or None for a binary file. What is not UTF-8 or UTF-16 shows with replacement marks."""
+    if data is None or data.startswith(b"%PDF-"):
+        return None
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return None if "\0" in text else text.splitlines()
