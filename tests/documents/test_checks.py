@@ -7,7 +7,7 @@ import pytest
 import typst
 from PIL import Image
 
-from deskhand.documents.checks import Report, check, glyphs
+from deskhand.documents.checks import Report, check
 from tests.support.machine import shared
 
 
@@ -79,10 +79,9 @@ def test_a_lost_image_is_found():
     assert check("a.docx", out.getvalue()).problems == ("Images or parts are missing: word/media/image1.png.",)
 
 
-def test_characters_without_a_font_are_reported(monkeypatch):
-    monkeypatch.setattr(glyphs, "_installed", list)
-    (problem,) = check("a.docx", word("Café 周报")).problems
-    assert problem.endswith("boxes: 周, 报.")
+def test_characters_without_a_font_are_reported():
+    (problem,) = check("a.docx", word("Café \U0010fffd")).problems
+    assert problem.startswith("No installed font has the characters \U0010fffd")
 
 
 def test_damaged_characters_are_reported():

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from deskhand.documents.checks.contents import READERS, Contents, UnreadableError
-from deskhand.documents.checks.glyphs import missing_glyphs
+from deskhand.documents.fonts import fonts_for
 
 __all__ = ["Report", "check"]
 
@@ -56,22 +56,24 @@ def check(name: str, data: bytes, before: bytes | None = None) -> Report:
 
     no = "no" if before is None else "no new"
     placeholders = Counter(_PLACEHOLDER.findall(new.text)) - Counter(_PLACEHOLDER.findall(old.text))
-    findings = [
-        (f"{no} placeholders", "Placeholders are left in the text", list(placeholders)),
-        (
-            f"{no} missing characters",
-            "These characters are damaged, or no font on this computer has them, so they may show as boxes",
-            missing_glyphs(set(new.text) - set(old.text)),
-        ),
-    ]
+    findings = {
+        f"{no} placeholders": _problem("Placeholders are left in the text", list(placeholders)),
+        f"{no} missing characters": _undrawable(set(new.text) - set(old.text)),
+    }
     if new.missing is not None:
-        findings.append((f"{no} missing images", "Images or parts are missing", _added(new.missing, old.missing)))
+        findings[f"{no} missing images"] = _problem("Images or parts are missing", _added(new.missing, old.missing))
     if new.errors is not None:
-        findings.append((f"{no} formula errors", "Formulas give errors", _added(new.errors, old.errors)))
-    return Report(
-        checked=("opens", *(passed for passed, _, found in findings if not found)),
-        problems=tuple(f"{failed}: {_some(found)}." for _, failed, found in findings if found),
-    )
+        findings[f"{no} formula errors"] = _problem("Formulas give errors", _added(new.errors, old.errors))
+    passed = (phrase for phrase, problem in findings.items() if not problem)
+    return Report(("opens", *passed), tuple(filter(None, findings.values())))
+
+
+def _undrawable(characters: set[str]) -> str:
+    if "\ufffd" in characters:
+        return "Some characters are damaged, and show as \ufffd. Write them again from their source."
+    # Every computer has Latin letters and punctuation, and listing its fonts is slow.
+    rare = sorted(c for c in characters if c > "\u024f" and not "\u2000" <= c <= "\u20ac")
+    return " ".join(fonts_for("".join(rare)).problems) if rare else ""
 
 
 def _added(new: Iterable[str], old: Iterable[str] | None) -> list[str]:
@@ -79,6 +81,6 @@ def _added(new: Iterable[str], old: Iterable[str] | None) -> list[str]:
     return [item for item in dict.fromkeys(new) if item not in known]
 
 
-def _some(items: list[str]) -> str:
+def _problem(what: str, items: list[str]) -> str:
     more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return ", ".join(items[:_SHOWN]) + more
+    return f"{what}: {', '.join(items[:_SHOWN])}{more}." if items else ""

@@ -1,0 +1,58 @@
+"""Images and charts as PNG or JPEG, upright and of known size, which every format can embed."""
+
+import base64
+import io
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from deskhand.core.errors import DeskhandError
+from deskhand.documents.charts import Chart, draw
+from deskhand.documents.writing.tree import Picture
+from deskhand.documents.writing.typesetter import TypesettingError, typeset
+
+Loader: TypeAlias = Callable[[str], bytes]
+"""The bytes of a file that the Markdown names. It raises DeskhandError or OSError for one that may not be read."""
+
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
+_MAX_SIDE = 4000  # Pixels: a full page at 340 dpi.
+_POINTS_PER_PIXEL = 0.75
+_SVG_PAGE = """#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#context {
+  let size = measure(image("image.svg"))
+  image("image.svg", width: size.width * calc.min(1, 640pt / calc.max(size.width, size.height)))
+}"""
+_SVG_ZOOM = 3
+
+
+def load_picture(source: str, description: str, load: Loader) -> Picture:
+    if re.match(r"(?i)(https?|ftp):|[/\\]{2}", source):
+        raise DeskhandError("images are not fetched from the web. Save it in the folder and give its path.")
+    try:
+        is_inline = re.match(r"data:[^,]*;base64,", source)
+        data = base64.b64decode(source[is_inline.end() :]) if is_inline else load(source.removeprefix("artifact:"))
+        if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            drawn = typeset(_SVG_PAGE, {"image.svg": data}, form="png", ppi=96 * _SVG_ZOOM)
+            return _picture(drawn, description, _POINTS_PER_PIXEL / _SVG_ZOOM)
+        return _picture(data, description, _POINTS_PER_PIXEL)
+    except (UnidentifiedImageError, Image.DecompressionBombError, TypesettingError, ValueError, SyntaxError):
+        raise DeskhandError("it is damaged, huge, or not a PNG, JPEG, GIF, WebP, BMP, TIFF or SVG image.") from None
+
+
+def as_picture(content: Picture | Chart) -> Picture:
+    return content if isinstance(content, Picture) else _picture(draw(content).data, content.title, _POINTS_PER_PIXEL)
+
+
+def _picture(data: bytes, description: str, points_per_pixel: float) -> Picture:
+    """Always encoded afresh, which also leaves a photograph's position and camera out of the document."""
+    with Image.open(io.BytesIO(data), formats=_FORMATS) as original:
+        is_photo = original.format in ("JPEG", "MPO")
+        image = ImageOps.exif_transpose(original)
+    width, height = image.width * points_per_pixel, image.height * points_per_pixel
+    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA") else None
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((_MAX_SIDE, _MAX_SIDE))
+    image.save(output := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90, icc_profile=profile)
+    return Picture(output.getvalue(), "jpeg" if is_photo else "png", width, height, description)

@@ -1,0 +1,1 @@
+"""Word documents. Elements are built in the order that the schema demands, since Word refuses any other."""
