@@ -60,3 +60,16 @@ class Answer(Value):
     """Also makes the grants that the approval offered."""
     mode: Mode | None = None
     """The mode in which an accepted plan is carried out. The default is craft."""
+
+
+_YES = {"y", "yes", "approve", "allow", "ok", "是", "好", "同意", "批准", "允许"}
+_NO = {"n", "no", "deny", "reject", "否", "不", "不同意", "拒绝"}
+
+
+def answer_in_words(ask: Ask, text: str) -> Answer | None:
+    """A typed reply. Only an exact yes or no decides an approval: anything else is neither."""
+    text = text.strip()
+    if isinstance(ask, Question):
+        return Answer(approved=True, text=text) if text else None
+    word = text.casefold().rstrip(".!。！")
+    return Answer(approved=word in _YES) if word in _YES | _NO else None

@@ -42,6 +42,8 @@ class Setup(Value):
     max_steps: int
     """Model requests in one turn."""
     max_cost: float | None = None
+    local_only: bool = False
+    """No model off this machine may be used."""
 
 
 class TaskCreated(_Event):
@@ -107,6 +109,14 @@ class SideRequestMade(_Event):
     usage: Usage
 
 
+class WindowLearnt(_Event):
+    """A model refused a request as too long."""
+
+    type: Literal["window_learnt"] = "window_learnt"
+    model: str
+    tokens: int
+
+
 class Compacted(_Event):
     """The model's view of its first `count` messages shrinks: to `summary`, or else by dropping tool output."""
 
@@ -135,6 +145,8 @@ class CallStarted(_Event):
     type: Literal["call_started"] = "call_started"
     call: str
     verdict: Verdict
+    repeatable: bool = False
+    """The other system drops a duplicate, so a crash is mended by trying again."""
     applying: Result | None = None
 
 
@@ -192,6 +204,10 @@ class TurnEnded(_Event):
     problems: tuple[Text, ...] = ()
     """What the review of the turn still found after the model had its chance to mend it."""
 
+    @property
+    def status(self) -> Status:
+        return "stopped" if self.ending == "interrupted" or self.ending == "limit" else self.ending
+
 
 class UndoStarted(_Event):
     type: Literal["undo_started"] = "undo_started"
@@ -209,6 +225,8 @@ class UndoFinished(_Event):
     """Of the call's own changes."""
     conflict: Text | None = None
     """Why nothing was changed."""
+    in_trash: tuple[AbsolutePath, ...] = ()
+    """Files that were too large to keep, and have to be fetched from the system's trash."""
 
 
 Event = Annotated[
@@ -221,6 +239,7 @@ Event = Annotated[
     | DriverStarted
     | ModelReplied
     | SideRequestMade
+    | WindowLearnt
     | Compacted
     | AskOpened
     | AskAnswered

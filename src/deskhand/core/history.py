@@ -8,6 +8,7 @@ import re
 
 from deskhand.core.events import CallFinished, Compacted
 from deskhand.core.messages import Call, Message, Reply, ToolResult, UserMessage
+from deskhand.core.tokens import tokens_of
 
 DROPPED = "[This output was dropped to save room. Make the call again if you need it.]"
 
@@ -18,6 +19,10 @@ _OUR_TAGS = re.compile(r"<(?=/?\s*(?:tool_output|deskhand)\b)", re.IGNORECASE)
 class History:
     def __init__(self) -> None:
         self.settled: list[Message] = []
+        self.tokens = 0
+        """An estimate for the whole view."""
+        self.uncounted = 0
+        """How many more tokens the provider counted in the last request: the prompt, the tools, and our error."""
         self._queued: list[tuple[int, UserMessage]] = []
 
     def view(self) -> list[Message]:
@@ -25,25 +30,35 @@ class History:
 
     def queue(self, seq: int, message: UserMessage) -> None:
         self._queued.append((seq, message))
+        self.tokens += tokens_of(message)
 
     def add_reply(self, reply: Reply, saw: int) -> None:
-        self.settled += [message for seq, message in self._queued if seq <= saw]
-        self._queued = [(seq, message) for seq, message in self._queued if seq > saw]
-        self.settled.append(reply)
+        self._settle(sum(seq <= saw for seq, _ in self._queued))
+        self.uncounted = reply.usage.input_tokens - self.tokens
+        self._add(reply)
 
     def add_result(self, call: Call, finished: CallFinished) -> None:
         result = finished.result
         parts = [as_data(result.text) if result.text else "", finished.remark]
         text = "\n".join(part for part in parts if part) or "Done."
-        self.settled.append(
-            ToolResult(call=call, text=text, pictures=result.pictures, failed=finished.outcome != "done")
-        )
+        self._add(ToolResult(call=call, text=text, pictures=result.pictures, failed=finished.outcome != "done"))
 
     def compact(self, event: Compacted) -> None:
+        self._settle(max(0, event.count - len(self.settled)))
         if event.summary is None:
             self.settled[: event.count] = map(without_output, self.settled[: event.count])
         else:
             self.settled[: event.count] = [UserMessage(text=event.summary)]
+        before, self.tokens = self.tokens, sum(map(tokens_of, self.view()))
+        self.uncounted = self.uncounted * self.tokens // max(1, before)
+
+    def _settle(self, count: int) -> None:
+        self.settled += [message for _, message in self._queued[:count]]
+        del self._queued[:count]
+
+    def _add(self, message: Message) -> None:
+        self.settled.append(message)
+        self.tokens += tokens_of(message)
 
 
 def as_data(text: str) -> str:

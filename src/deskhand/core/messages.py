@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from pydantic import JsonValue
@@ -74,6 +75,11 @@ class ToolSpec:
     description: str
     parameters: dict[str, JsonValue]
     """A JSON Schema."""
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return len(f"{self.name}{self.description}{self.parameters}".encode())
 
 
 @dataclass(frozen=True)

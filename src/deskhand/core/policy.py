@@ -35,6 +35,8 @@ class Authority:
     """What an authenticated person wrote."""
     urls: Collection[str] = ()
     """Addresses met verbatim in the user's words, a search result or a fetched page."""
+    in_doubt: bool = False
+    """The same call was made before, and nobody knows whether it took effect."""
 
 
 def judge(tool: str, effects: Iterable[Effect], authority: Authority) -> Verdict:
@@ -56,6 +58,8 @@ def _strictness(verdict: Verdict) -> tuple[int, bool, int]:
 
 def _judge(tool: str, effect: Effect, authority: Authority) -> Verdict:
     decision, rule = _rule(effect, authority)
+    if authority.in_doubt and decision != "deny" and (isinstance(effect, Send) or not effect.repeatable):
+        return Verdict(decision="ask", rule="the same call was interrupted, and may have happened", risk=effect.risk)
     if decision != "ask" or _always_asks(effect):
         return Verdict(decision=decision, rule=rule, risk=effect.risk)
     grants = [*authority.grants, *(authority.allow_rules if authority.mode is Mode.CUSTOM else ())]

@@ -1,5 +1,6 @@
 """A task's events, folded into what the next step needs. Folding one event costs the same however long the log is."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,12 +15,6 @@ from deskhand.core.repeats import Repeats
 from deskhand.core.results import Fact, Result, Seen, ShellState, Todo, Todos, ToolsLoaded
 
 _URL = re.compile(r"https?://[!#-;=?-~]+")
-_ENDING_STATUS: dict[e.Ending, e.Status] = {
-    "done": "done",
-    "failed": "failed",
-    "interrupted": "stopped",
-    "limit": "stopped",
-}
 
 
 @dataclass
@@ -32,13 +27,21 @@ class OpenCall:
     answered_by: str | None = None
     held: Result | None = None
     edited: str | None = None
-    approved_rules: set[str] = field(default_factory=set)
-    """The reasons to ask that the user has already said yes to, for this call."""
+    approvals: list[Approval] = field(default_factory=list)
+    """Those that the user has said yes to."""
     started: e.CallStarted | None = None
 
     @property
     def arguments(self) -> str:
         return self.call.arguments if self.edited is None else self.edited
+
+    @property
+    def fingerprint(self) -> tuple[str, str]:
+        """The same for two calls that differ only in spacing, escapes or the order of their arguments."""
+        try:
+            return self.call.tool, json.dumps(json.loads(self.arguments), sort_keys=True)
+        except ValueError:
+            return self.call.tool, self.arguments
 
     @property
     def waiting(self) -> bool:
@@ -58,6 +61,8 @@ class Turn:
 
     steps: int = 0
     final_reply: Reply | None = None
+    calls_in_reply: int = 0
+    planned: bool = False
     reviewed: bool = False
     stopping: bool = False
     repeats: Repeats = field(default_factory=Repeats)
@@ -84,7 +89,8 @@ class TaskState:
         """Changesets by the call that made them, oldest first."""
         self.undoing: e.UndoStarted | None = None
         self.unknown: set[tuple[str, str]] = set()
-        """Tool and arguments of each call whose outcome a crash or a stop has hidden."""
+        """The fingerprint of each call whose outcome a crash or a stop has hidden."""
+        self.windows: dict[str, int] = {}
         self.cost = 0.0
         self.recoveries = 0
         """Drivers in a row that took over from a dead one, with no progress since."""
@@ -94,13 +100,19 @@ class TaskState:
     @property
     def status(self) -> e.Status:
         if self.ended:
-            return _ENDING_STATUS[self.ended.ending]
+            return self.ended.status
         return "waiting" if self.open_ask else "running"
 
     @property
     def open_ask(self) -> Ask | None:
         first = next(iter(self.calls.values()), None)
         return first.ask if first and first.waiting and not (self.steered or self.turn.stopping) else None
+
+    @property
+    def interrupted_call(self) -> OpenCall | None:
+        """A call that has begun to act. Once no driver is running it, it must be recovered before anything else."""
+        call = next(iter(self.calls.values()), None)
+        return call if call and call.started and (call.started.applying or call.held is None) else None
 
     @property
     def steered(self) -> bool:
@@ -125,11 +137,14 @@ class TaskState:
                 self._model_replied(event)
             case e.SideRequestMade():
                 self._spend(event.usage)
+            case e.WindowLearnt():
+                self.windows[event.model] = event.tokens
             case e.Compacted():
                 self.history.compact(event)
             case e.AskOpened():
                 call = self.calls[event.ask.call]
                 call.ask, call.held, call.answer = event.ask, event.held, None
+                call.started = call.started if event.held else None
                 self._driven, self.recoveries = False, 0
             case e.AskAnswered():
                 self._ask_answered(event)
@@ -177,6 +192,7 @@ class TaskState:
         self._model_saw, self.recoveries = event.saw, 0
         self._spend(reply.usage)
         self.turn.steps += 1
+        self.turn.calls_in_reply = len(reply.calls)
         if not reply.calls and not self.steered:
             self.turn.final_reply = reply
             if reply.cut:
@@ -191,9 +207,9 @@ class TaskState:
         if event.answer.text:
             self._hear(event.answer.text)
         if isinstance(call.ask, Approval) and event.answer.approved:
-            call.approved_rules.add(call.ask.verdict.rule)
+            call.approvals.append(call.ask)
             if event.answer.arguments is not None:
-                call.edited, call.started = event.answer.arguments, None
+                call.edited, call.started, call.held = event.answer.arguments, None, None
 
     def _call_finished(self, event: e.CallFinished) -> None:
         opened = self.calls.pop(event.call)
@@ -204,7 +220,9 @@ class TaskState:
         if not self.calls:
             self.turn.repeats.end_reply()
         if event.outcome == "unknown":
-            self.unknown.add((opened.call.tool, opened.arguments))
+            self.unknown.add(opened.fingerprint)
+        elif event.outcome == "done" and self.unknown:
+            self.unknown.discard(opened.fingerprint)
         if event.result.changes and event.preview:
             self.applied[event.call] = Applied(event.result.changes, event.preview)
         for fact in event.result.facts:
@@ -213,7 +231,7 @@ class TaskState:
     def _learn(self, fact: Fact) -> None:
         match fact:
             case Todos():
-                self.todos = fact.todos
+                self.todos, self.turn.planned = fact.todos, True
             case Seen():
                 self.seen[fact.path] = fact.version
             case ShellState():

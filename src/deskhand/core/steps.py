@@ -81,10 +81,11 @@ def next_step(state: TaskState) -> Step | None:
 
 
 def _call_step(state: TaskState, call: OpenCall) -> Step:
-    applying = call.started is not None and call.started.applying is not None
-    if applying or (call.started and call.held is None):
+    stopping = state.turn.stopping or state.recoveries > MAX_RECOVERIES
+    may_retry = call.started is not None and call.started.repeatable and not (stopping or state.steered)
+    if state.interrupted_call and not may_retry:
         return RecoverCall(call)
-    if state.turn.stopping or state.recoveries > MAX_RECOVERIES:
+    if stopping:
         return SkipCall(call, "stopped")
     return SkipCall(call, "steered") if state.steered else RunCalls()
 

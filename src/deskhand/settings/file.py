@@ -16,8 +16,43 @@ from deskhand.settings.schema import Settings
 WORKSPACE_FILE = Path(".deskhand", "config.toml")
 
 
-def load_settings(home: Home) -> Settings:
-    return _validate(home.config, _read(home.config))
+class SettingsFile:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._loaded: tuple[object, Settings] | None = None
+
+    def current(self) -> Settings:
+        """Read again whenever the file has changed, so that a running server follows it."""
+        path = self._home.config
+        try:
+            stamp: object = ((status := path.stat()).st_mtime_ns, status.st_size, status.st_ino)
+        except (FileNotFoundError, NotADirectoryError):
+            stamp = None
+        if self._loaded is None or self._loaded[0] != stamp:
+            self._loaded = stamp, _validate(path, _read(path))
+        return self._loaded[1]
+
+    def edit(self, changes: Mapping[tuple[str, ...], JsonValue]) -> Settings:
+        """Sets each key, or removes it for None. Comments are kept, and an invalid result is not written."""
+        import tomlkit
+
+        path = self._home.config.resolve()
+        _parse(path, text := _read(path))
+        document = tomlkit.parse(text)
+        for (*tables, key), value in changes.items():
+            table: Any = document
+            for name in tables:
+                table = table.setdefault(name, tomlkit.table())
+            if value is None:
+                table.pop(key, None)
+            else:
+                table[key] = value
+        _validate(path, text := tomlkit.dumps(document))
+        self._home.create()
+        draft = path.with_suffix(".new")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+        return self.current()
 
 
 def narrowed_by_workspace(settings: Settings, workspace: Path) -> tuple[Settings, list[str]]:
@@ -32,28 +67,6 @@ def narrowed_by_workspace(settings: Settings, workspace: Path) -> tuple[Settings
     }
     taken = {name: getattr(theirs, name) for name in theirs.model_fields_set if tighter.get(name)}
     return settings.model_copy(update=taken), sorted(theirs.model_fields_set - taken.keys())
-
-
-def edit_settings(home: Home, changes: Mapping[tuple[str, ...], JsonValue]) -> Settings:
-    """Sets each key, or removes it for None. Comments are kept, and an invalid result is not written."""
-    import tomlkit
-
-    _parse(home.config, text := _read(home.config))
-    document = tomlkit.parse(text)
-    for (*tables, key), value in changes.items():
-        table: Any = document
-        for name in tables:
-            table = table.setdefault(name, tomlkit.table())
-        if value is None:
-            table.pop(key, None)
-        else:
-            table[key] = value
-    settings = _validate(home.config, text := tomlkit.dumps(document))
-    home.create()
-    draft = home.config.with_suffix(".new")
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(home.config.resolve())
-    return settings
 
 
 def _read(path: Path) -> str:

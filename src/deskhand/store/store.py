@@ -1,0 +1,36 @@
+"""Opens the database, and names its parts."""
+
+from pathlib import Path
+
+from deskhand.store.audit import AuditTrail
+from deskhand.store.database import Database
+from deskhand.store.grants import Grants
+from deskhand.store.inbox import Inbox
+from deskhand.store.log import EventLog
+from deskhand.store.projects import Projects
+from deskhand.store.search import SearchIndex
+from deskhand.store.secrets import Secrets
+from deskhand.store.tasks import TaskList
+from deskhand.store.usage import UsageLedger
+
+
+def migrations() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).with_name("migrations").glob("*.sql"))]
+
+
+class Store:
+    def __init__(self, path: Path, key: str) -> None:
+        self.database = database = Database(path, key)
+        database.migrate(migrations())
+        self.tasks = TaskList(database)
+        self.inbox = Inbox(database)
+        self.audit = AuditTrail(database)
+        self.usage = UsageLedger(database)
+        self.search = SearchIndex(database)
+        self.grants = Grants(database, self.audit)
+        self.projects = Projects(database)
+        self.secrets = Secrets(database)
+        self.log = EventLog(database, [self.tasks, self.inbox, self.audit, self.usage, self.grants, self.search])
+
+    def close(self) -> None:
+        self.database.close()
