@@ -1,0 +1,106 @@
+"""A reply while it streams. Each wire format fills one in, and only a whole one becomes a Reply."""
+
+import json
+import secrets
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from deskhand.core.errors import DeskhandError
+from deskhand.core.messages import Call, Delta, Private, Reply, ToolSpec, Usage
+from deskhand.models.errors import PassingError
+from deskhand.models.profiles import Target
+from deskhand.models.think_tags import ThinkTags, undecided
+from deskhand.models.written_calls import MARKS, possible_start, recover_calls
+
+
+def new_call(tool: str, arguments: str) -> Call:
+    call_id = "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(9))
+    return Call(id=call_id, tool=tool, arguments=arguments)
+
+
+@dataclass
+class DraftCall:
+    tool: str = ""
+    arguments: str = ""
+
+    def add(self, arguments: object) -> None:
+        """Takes a fragment of JSON, or the whole as a value."""
+        if isinstance(arguments, str):
+            self.arguments += arguments
+        elif arguments is not None and arguments != {}:
+            self.arguments = json.dumps(arguments, ensure_ascii=False)
+
+
+class Draft:
+    def __init__(self, target: Target, tools: Sequence[ToolSpec]) -> None:
+        self.target = target
+        self.reasoning = ""
+        self.calls: list[DraftCall] = []
+        self.private: Any = None
+        self.ended = False
+        self.cut = False
+        self.refusal = ""
+        """Why the provider withheld the reply, if it did."""
+        self._tools = tools
+        self._counts: dict[str, int] = {}
+        self._content = ThinkTags()
+        self._shown_text = ""
+        self._shown_reasoning = 0
+
+    def write(self, text: str) -> None:
+        self._content.add(text)
+
+    def open_call(self, tool: str = "", arguments: object = None) -> DraftCall:
+        self.calls.append(call := DraftCall(tool))
+        call.add(arguments)
+        return call
+
+    def count(self, **tokens: int | None) -> None:
+        """Takes the fields of `Usage` that the server has reported so far."""
+        self._counts |= {name: count for name, count in tokens.items() if count}
+
+    def news(self) -> Iterator[Delta]:
+        """What can be shown since the last time. Text that may turn out to be a tool call is held back."""
+        text = self._content.text
+        if self._tools:
+            start = possible_start(text, len(self._shown_text))
+            text = text[: len(text) - undecided(text, *MARKS) if start is None else start]
+        return self._catch_up(text.rstrip())
+
+    def finish(self) -> Iterator[Delta | Reply]:
+        model = self.target.model
+        if self.refusal:
+            raise DeskhandError(f"{model} declined to answer ({self.refusal}). Reword the request, or switch model.")
+        if not self.ended:
+            raise PassingError(f"The stream from {model} ended before the reply was complete.", retries=2)
+        self._content.finish(cut=self.cut)
+        text, calls = self._content.text.rstrip(), [(call.tool, call.arguments) for call in self.calls]
+        if not calls and not self.cut:
+            text, calls = recover_calls(text, self._tools)
+        if not (text or calls or self.cut):
+            raise PassingError(f"{model} gave an empty reply.", retries=2)
+        yield from self._catch_up(text)
+        # In a reply that was cut, missing arguments may be ones that never arrived.
+        nothing = "" if self.cut else "{}"
+        yield Reply(
+            text=text,
+            reasoning=(self.reasoning + self._content.reasoning).strip(),
+            calls=tuple(new_call(tool or "unnamed", given if given.strip() else nothing) for tool, given in calls),
+            cut=self.cut,
+            usage=Usage.model_validate({"model": model, "host": self.target.endpoint.host, **self._counts}),
+            private=Private(owner=self.target.owner, data=self.private) if self.private else None,
+        )
+
+    def _catch_up(self, text: str) -> Iterator[Delta]:
+        if not text.startswith(self._shown_text):
+            self._shown_text, self._shown_reasoning = "", 0
+            yield Delta(kind="restart")
+        reasoning = self.reasoning + self._content.reasoning
+        if thought := reasoning[self._shown_reasoning :]:
+            self._shown_reasoning = len(reasoning)
+            yield Delta(kind="reasoning", text=thought)
+        if said := text[len(self._shown_text) :]:
+            self._shown_text = text
+            yield Delta(kind="text", text=said)
