@@ -86,8 +86,8 @@ def split_model(model: str) -> tuple[str, str]:
     provider, colon, name = (part.strip() for part in model.partition(":"))
     if not colon or not provider or (not name and provider.lower() != BUILT_IN):
         raise DeskhandError(
-            f'"{model}" does not name a model. "
-            "Write provider:model, such as ollama:qwen3, or local: for the built-in one.'
+            f'"{model}" does not name a model. '
+            "Write provider:model, such as ollama:qwen3, or local: for the built-in one."
         )
     return provider.lower(), name
 
