@@ -1,27 +1,36 @@
 """Bytes to text and back. The product's only place that decides what encoding a file is in."""
 
 import codecs
+import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
 from deskhand.core.errors import DeskhandError
 
-# What people's programs save. Left to choose among a hundred, the detector takes short files for exotic ones.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "gb18030", "cp932", "cp950", "cp949", "cp1250", "cp1251"),
-]
+# What our users' programs save, each with a weight for how often. A short file fits several about equally well.
+_ENCODINGS = {
+    **dict.fromkeys(("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"), 1.0),
+    "cp1252": 1.0,
+    "gb18030": 1.0,
+    "cp932": 1.0,
+    "cp949": 0.8,
+    "big5hkscs": 0.8,
+    "cp1251": 0.8,
+    "cp1250": 0.45,
+}
+# The detector takes control characters for binary data, but a log is full of them.
+_CONTROLS_TO_SPACES = bytes.maketrans(bytes([*range(1, 9), 11, 12, *range(14, 32)]), b" " * 28)
 _BOMS = {
     "utf-32-le": codecs.BOM_UTF32_LE,
     "utf-32-be": codecs.BOM_UTF32_BE,
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
     "utf-8": codecs.BOM_UTF8,
-    "gb18030": "\ufeff".encode("gb18030"),
 }
 _SAMPLE_BYTES = 1 << 20
+_NOT_TEXT = "This is binary data, or text in an unknown or mixed encoding. If it is text, save it as UTF-8."
 
 
 class NotTextError(DeskhandError):
@@ -34,35 +43,67 @@ class Decoded:
     """Without the byte order mark. Line endings are as they were."""
     encoding: str
     bom: bytes = b""
+    _spellings: dict[str, bytes] = field(default_factory=dict, repr=False)
+    """Each line as it was saved, if need be: Shift-JIS and Big5 have two codes for some characters."""
 
     def encode(self, text: str) -> bytes:
         """`text` as the original was saved: in the same encoding, with the same byte order mark."""
         try:
+            if self._spellings:
+                return b"\n".join(self._spellings.get(line) or line.encode(self.encoding) for line in text.split("\n"))
             return self.bom + text.encode(self.encoding)
         except UnicodeEncodeError as error:
             raise DeskhandError(
-                f"The file is saved as {self.encoding}, which has no {text[error.start]!r}. "
+                f"The file is saved as {self.encoding}, which has no {error.object[error.start]!r}. "
                 "Use another character, or write a new file."
             ) from None
 
 
 def decode(data: bytes) -> Decoded:
-    from charset_normalizer import from_bytes
+    encoding, bom = next(((e, b) for e, b in _BOMS.items() if data.startswith(b)), None) or (_detect(data), b"")
+    body = data[len(bom) :]
+    try:
+        text = body.decode(encoding)
+    except UnicodeDecodeError:
+        raise NotTextError(_NOT_TEXT) from None
+    if "\0" in text:
+        raise NotTextError(_NOT_TEXT)
+    if text.encode(encoding) == body:
+        return Decoded(text, encoding, bom)
+    return Decoded(text, encoding, bom, dict(zip(text.split("\n"), body.split(b"\n"), strict=True)))
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise NotTextError("This is binary data, or text in an unknown encoding. If it is text, save it as UTF-8.")
-    encoding, bom = next(((e, b) for e, b in _BOMS.items() if data.startswith(b)), (match.encoding, b""))
-    encoding = "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name
-    return Decoded(data[len(bom) :].decode(encoding), encoding, bom)
+
+def decode_declared(data: bytes, encoding: str | None) -> str:
+    """Text inside a message, which names its encoding but may be wrong. Never fails."""
+    try:
+        return data.decode(encoding or "ascii")
+    except (LookupError, ValueError):
+        try:
+            return decode(data).text
+        except NotTextError:
+            return data.decode(errors="replace")
+
+
+def _detect(data: bytes) -> str:
+    import chardet
+
+    guesses = chardet.detect_all(
+        data.translate(_CONTROLS_TO_SPACES),
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * _ENCODINGS.get(guess["encoding"] or "", 0))
+    return "utf-8" if best["encoding"] in (None, "ascii") else str(best["encoding"])
 
 
 def open_text(path: Path) -> TextIO:
     """A file of any size as a stream of text, with every line ending as a line feed."""
     sample = decode(_sample(path))
-    stream = path.open(encoding=sample.encoding, errors="replace")
-    stream.buffer.seek(len(sample.bom))
-    return stream
+    file = path.open("rb")
+    file.seek(len(sample.bom))
+    return io.TextIOWrapper(file, sample.encoding, errors="replace")
 
 
 def _sample(path: Path) -> bytes:

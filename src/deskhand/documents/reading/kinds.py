@@ -11,6 +11,8 @@ class Kind(Enum):
     """Office Open XML, OpenDocument, EPUB, or just an archive."""
     COMPOUND = auto()
     """The container of doc, xls, ppt and msg, and of any encrypted Office file."""
+    EARLY_EXCEL = auto()
+    """Bare workbook records with no container, which some exporters still write."""
     PDF = auto()
     RTF = auto()
     HTML = auto()
@@ -23,10 +25,11 @@ class Kind(Enum):
 _SIGNATURES = [
     (rb"PK(\x03\x04|\x05\x06)", Kind.ZIP),
     (rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", Kind.COMPOUND),
+    (rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00\x00[\x00-\x06][\x05\x10]\x00", Kind.EARLY_EXCEL),
     (rb"\s*%PDF-", Kind.PDF),
     (rb"\s*\{\\rtf", Kind.RTF),
     (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}|....ftyp(avif|hei[cx])",
+        rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}|....ftyp(avif|hei[cx])",
         Kind.IMAGE,
     ),
 ]
@@ -35,10 +38,18 @@ _BY_SUFFIX = {
     **dict.fromkeys((".ics", ".ical", ".ifb"), Kind.CALENDAR),
     **dict.fromkeys((".fodt", ".fods", ".fodp"), Kind.OFFICE_XML),
 }
-_OFFICE_SUFFIX = re.compile(r"\.(do[ct][xm]?|xl[st][xmb]?|p(pt|ps|ot)[xm]?|o[dt][tsp]|rtf|msg|epub)")
+_WEB_SUFFIXES = (".html", ".htm", ".xhtml")
+_OFFICE_SUFFIX = re.compile(r"\.(doc[xm]?|xl[st][xmb]?|pp[ts][xm]?|od[tsp]|rtf|epub|pdf)")
+# What reporting systems really export under the name of an Office file.
+_DISGUISES = [
+    (rb"mime-version:", Kind.MAIL),
+    (rb"<(!doctype html|html|table|body|meta|div)\b", Kind.HTML),
+    (rb"<(\w+:)?(workbook|worddocument|package|document)\b", Kind.OFFICE_XML),
+]
 
 
-def kind_of(path: Path) -> Kind:
+def kind_of(path: Path, *, markup: bool = False) -> Kind:
+    """With `markup`, a web page counts as plain text. So it does in a git work tree, where it is source code."""
     with path.open("rb") as file:
         head = file.read(4096)
     for signature, kind in _SIGNATURES:
@@ -47,6 +58,16 @@ def kind_of(path: Path) -> Kind:
     suffix = path.suffix.lower()
     if not head:
         return Kind.TEXT
+    if suffix in _WEB_SUFFIXES:
+        is_source = markup or any((folder / ".git").exists() for folder in path.absolute().parents)
+        return Kind.TEXT if is_source else Kind.HTML
     if suffix == ".pdf" and b"%PDF-" in head:
         return Kind.PDF
+    if _OFFICE_SUFFIX.fullmatch(suffix):
+        narrow = head.replace(b"\0", b"").lower()  # It may be UTF-16.
+        return next((kind for sign, kind in _DISGUISES if re.search(sign, narrow)), Kind.TEXT)
     return _BY_SUFFIX.get(suffix, Kind.TEXT)
+
+
+def claims_to_be_document(path: Path) -> bool:
+    return bool(_OFFICE_SUFFIX.fullmatch(path.suffix.lower()))

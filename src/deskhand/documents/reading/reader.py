@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from deskhand.core.errors import DeskhandError, explain
+from deskhand.core.errors import DeskhandError
 from deskhand.documents.reading import extract, paging
 from deskhand.documents.reading.cache import TextCache
-from deskhand.documents.reading.kinds import Kind, kind_of
-from deskhand.documents.text import open_text
+from deskhand.documents.reading.kinds import Kind, claims_to_be_document, kind_of
+from deskhand.documents.text import NotTextError, open_text
 from deskhand.documents.worker import Workers
 
 _COUNT_LINES_UP_TO_BYTES = 32 << 20
@@ -30,18 +30,21 @@ class Reader:
         self._cache = TextCache(cache.absolute())
         self._workers = Workers()
 
-    def page(self, path: Path, offset: int = 1, limit: int = 400) -> str:
-        """Up to `limit` lines from line `offset`, after an outline if the document is long and this is its start."""
+    def page(self, path: Path, offset: int = 1, limit: int = 400, *, markup: bool = False) -> str:
+        """Up to `limit` lines from line `offset`, after an outline if the document is long and this is its start.
+
+        `markup` asks for a web page's HTML in place of its text.
+        """
         with _naming(path):
-            kind = _kind(path)
+            kind = _kind(path, markup)
             outlined = kind is not Kind.TEXT or path.suffix.lower() in (".md", ".markdown")
             counted = kind is not Kind.TEXT or path.stat().st_size <= _COUNT_LINES_UP_TO_BYTES
             with self._open(path, kind) as stream:
                 return paging.page(stream, offset, limit, outlined=outlined, counted=counted)
 
-    def lines(self, path: Path) -> Iterator[str]:
+    def lines(self, path: Path, *, markup: bool = False) -> Iterator[str]:
         """Every line, without its ending. The first is the one that `page` has at offset 1."""
-        with _naming(path), self._open(path, _kind(path)) as stream:
+        with _naming(path), self._open(path, _kind(path, markup)) as stream:
             for line in paging.split(stream):
                 yield line.text
 
@@ -63,11 +66,11 @@ class Reader:
         return self._cache.open(source, lambda target: self._workers.run(extract.write_text, kind, source, target))
 
 
-def _kind(path: Path) -> Kind:
+def _kind(path: Path, markup: bool = False) -> Kind:
     mode = path.stat().st_mode
     if not stat.S_ISREG(mode):  # Opening a pipe would block for ever.
         raise DeskhandError("It is a folder; list it instead." if stat.S_ISDIR(mode) else "It is not a regular file.")
-    return kind_of(path)
+    return kind_of(path, markup=markup)
 
 
 @contextlib.contextmanager
@@ -75,6 +78,9 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise DeskhandError(f"Cannot read {path.name}. {explain(error)}") from error
+        raise DeskhandError(f"Cannot read {path.name}. {error.strerror or error}.") from error
+    except NotTextError as error:
+        cause = extract.DAMAGED if claims_to_be_document(path) else error
+        raise NotTextError(f"Cannot read {path.name}. {cause}") from error
     except DeskhandError as error:
-        raise type(error)(f"Cannot read {path.name}. {error}") from error
+        raise DeskhandError(f"Cannot read {path.name}. {error}") from error

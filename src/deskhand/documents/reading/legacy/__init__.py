@@ -1,0 +1,1 @@
+"""Word, Excel and PowerPoint files from before 2007."""
