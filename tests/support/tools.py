@@ -10,7 +10,10 @@ import pytest
 from deskhand.core.changes import Folder
 from deskhand.core.results import Result, Seen, ShellState
 from deskhand.documents.reading import Reader
+from deskhand.sandbox.shell import Shell
+from deskhand.settings.home import Home
 from deskhand.settings.schema import UndoLimits
+from deskhand.settings.shell import ShellSettings
 from deskhand.tools.context import ToolContext
 from deskhand.workspace.effects import effects_of
 from deskhand.workspace.folders import Folders
@@ -29,6 +32,7 @@ class Bench:
         self.reader = Reader(self.state / "cache")
         self.stopping = threading.Event()
         self.seen = {}
+        self.shell = Shell(ShellSettings(), Home(self.state))
         self.shell_state = ShellState()
         self.shown = []
         self.required = []
@@ -53,6 +57,7 @@ class Bench:
             stopping=self.stopping,
             show=self.shown.append,
             require=require,
+            shell=self.shell,
             shell_state=self.shell_state,
         )
 

@@ -11,9 +11,13 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from deskhand.tools.context import ToolContext
-from deskhand.tools.saving import refuse_read_only, save
+from deskhand.tools.patch_hunks import patched
+from deskhand.tools.patch_syntax import FilePatch, parse_patch
+from deskhand.tools.saving import refuse_read_only, refuse_unseen, save
 from deskhand.tools.text_files import MAX_BYTES, TextFile, refuse_document, split_lines, with_line_ends
 from deskhand.workspace.draft import Draft
+from deskhand.workspace.spelling import folded
+from deskhand.workspace.steps import is_folder
 from deskhand.workspace.versions import seen_after
 
 _SEARCHED_LINES = 5000
@@ -45,6 +49,47 @@ def replace_in_file(ctx: ToolContext, path: str, old: str, new: str, everywhere:
     where = f"{len(matches):,} places" if len(matches) > 1 else f"line {_line_number(file.text, matches[0])}"
     facts = seen_after(changes, ctx.seen, written=False)
     return Result(text=f"Changed {name} at {where}.", changes=changes, facts=facts)
+
+
+@tool(effects=lambda args: [Propose()])
+def apply_patch(ctx: ToolContext, patch: str) -> Result:
+    """Apply a unified diff to plain text files, all or none. It may create, delete and rename."""
+    with ctx.undo.draft(ctx.task) as draft:
+        done = [_patch_file(ctx, draft, part) for part in parse_patch(patch)]
+        changes = draft.finish()
+    if changes is None:
+        return Result(text="The patch changes nothing.")
+    return Result(text="\n".join(done), changes=changes, facts=seen_after(changes, ctx.seen, written=False))
+
+
+def _patch_file(ctx: ToolContext, draft: Draft, part: FilePatch) -> str:
+    old, new = part.names(lambda name: draft.node(ctx.folders.resolve(name)) is not None)
+    if new is None:
+        assert old is not None
+        source = ctx.folders.resolve(old, write=True, follow=False)
+        if part.hunks:
+            patched(
+                _open(ctx, draft, ctx.folders.resolve(old)), part.hunks, old
+            )  # It has to be the file that was meant.
+        if is_folder(draft.node(source)):
+            raise DeskhandError(f"{old} is a folder. Use delete_files.")
+        draft.delete(source)
+        return f"Deleted {old}."
+    target = ctx.folders.resolve(new, write=True)
+    if old is None:
+        refuse_document(target)
+        refuse_read_only(ctx, draft, target)
+        refuse_unseen(ctx, target)
+        draft.write(target, patched(TextFile.of(b"", new), part.hunks, new))
+        return f"Created {new}."
+    if old != new:
+        source = ctx.folders.resolve(old, write=True, follow=False)
+        if draft.node(target) and folded(str(source)) != folded(str(target)):
+            raise DeskhandError(f"Cannot rename {old}: {new} already exists. Choose another name.")
+        draft.move(source, target)
+    if part.hunks:
+        draft.write(target, patched(_open(ctx, draft, target), part.hunks, new))
+    return f"Changed {new}." if old == new else f"Renamed {old} to {new}."
 
 
 def _open(ctx: ToolContext, draft: Draft, path: Path) -> TextFile:

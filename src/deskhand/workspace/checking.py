@@ -1,5 +1,6 @@
 """Decide whether a step can be taken, is already taken, or would destroy something that the user did."""
 
+import stat
 from collections.abc import Callable
 from enum import Enum, auto
 from pathlib import Path
@@ -21,8 +22,9 @@ class Finding(Enum):
 class Checker:
     """Reads each file once, however often it is asked about it."""
 
-    def __init__(self, kept: Callable[[Step], Path]) -> None:
+    def __init__(self, kept: Callable[[Step], Path], max_file_bytes: int) -> None:
         self._kept = kept
+        self._max_file_bytes = max_file_bytes
         self._digests: dict[tuple[int, int, int, int], str] = {}
 
     def check(self, step: Step, view: View) -> Finding:
@@ -31,13 +33,14 @@ class Checker:
             return Finding.CONFLICT
         if step.source:
             return self._check_move(step, view.at(step.source), here)
-        if step.removes_folder and here.is_folder and view.names(step.path):
-            # Half a repository is none, so one that has been used since is not taken apart.
-            return Finding.CONFLICT if git.split(step.path) else Finding.NEEDLESS
+        if step.removes_folder and here.is_folder and (left := view.names(step.path)):
+            return Finding.CONFLICT if _repository_in_use(step.path, left) else Finding.NEEDLESS
         if self._holds(here, step.old) or self._only_refreshed(step, here):
             return Finding.CONFLICT if _mode_changed(step, here.node) else Finding.READY
         if step.new is None and here.node is None:
             return Finding.CONFLICT if _behind_link(step.path, view) else Finding.NEEDLESS
+        if here.node is None and step.old and step.old.size > self._max_file_bytes:
+            return Finding.READY  # It went to the trash, and a crash came before its replacement.
         return Finding.NEEDLESS if self._holds(here, step.new) else Finding.CONFLICT
 
     def _check_move(self, step: Step, source: Entry, destination: Entry) -> Finding:
@@ -71,7 +74,7 @@ class Checker:
 
     def _only_refreshed(self, step: Step, here: Entry) -> bool:
         """An editor runs `git status` all day, and each run may rewrite the index."""
-        if step.path.parts[-2:] != (".git", "index") or here.origin is None or not step.displaces_bytes:
+        if not git.is_index(step.path) or here.origin is None or not step.displaces_bytes:
             return False
         kept = self._kept(step)
         return (
@@ -82,7 +85,14 @@ class Checker:
 def _mode_changed(step: Step, found: Node | None) -> bool:
     if not (step.old and step.new and found) or not (is_folder(found) or step.old.kind == step.new.kind == "file"):
         return False
-    return found.mode not in (step.old.mode, step.new.mode)
+    opened = stat.S_IRWXU if is_folder(found) else 0  # A folder is opened up while it is worked on.
+    return found.mode | opened not in (step.old.mode | opened, step.new.mode | opened)
+
+
+def _repository_in_use(folder: Path, left: list[str]) -> bool:
+    """Half a repository is none, so one that has been used since is not taken apart. Stray objects are no use."""
+    place = git.split(folder)
+    return place is not None and not all(git.is_object((*place[1], name)) for name in left)
 
 
 def _behind_link(path: Path, view: View) -> bool:

@@ -77,6 +77,11 @@ def remove(path: Path) -> None:
         path.unlink()
 
 
+def replace(source: Path, target: Path) -> None:
+    source.replace(target)
+    remove(source)  # Renaming one name of a file onto another leaves both.
+
+
 def sync(paths: Collection[Path]) -> None:
     """Flush files and folders to the disk."""
     if sys.platform == "linux" and len(paths) > _SYNC_ALL_ABOVE:
@@ -101,9 +106,9 @@ def carry(source: Path, destination: Path, temporary: str) -> None:
 
     Wherever it is interrupted, each file is whole on one side or on both, and a call in either direction finishes.
     """
-    node, there = node_at(source), node_at(destination)
     for side in (source, destination):
         remove(side.with_name(temporary))
+    node, there = node_at(source), node_at(destination)
     if node is None:
         return
     if there and (there.kind, there.target) != (node.kind, node.target):

@@ -14,8 +14,8 @@ from typing import Self
 
 from deskhand.core.changes import Change, Changeset, Node
 from deskhand.core.errors import DeskhandError
-from deskhand.workspace import disk
-from deskhand.workspace.nodes import digest_of, node_at, refuse_placeholder
+from deskhand.workspace import disk, git
+from deskhand.workspace.nodes import digest_of, is_placeholder, node_at, refuse_placeholder
 from deskhand.workspace.shelf import Shelf, Side
 from deskhand.workspace.view import View
 
@@ -111,6 +111,8 @@ class Draft:
         if node.kind == "folder" and any(self._view.at(up) is self._view.at(source) for up in destination.parents):
             raise DeskhandError(f"{source} cannot be moved into itself.")
         before = self._make_way(destination)
+        if before and before.size == node.size and (origin := self._view.at(source).origin):
+            node = self._hashed(origin, node)  # If the two are alike, the card need not warn of a loss.
         self._changes.append(Change(path=destination, before=before, after=node, source=source))
         self._view.move(source, destination)
 
@@ -147,6 +149,8 @@ class Draft:
         return changes
 
     def _add(self, path: Path, before: Node | None, after: Node | None, origin: Path | None = None) -> None:
+        if before and git.is_index(path):
+            self._keep_index(path, "before")
         self._changes.append(Change(path=path, before=before, after=after))
         self._view.put(path, after, origin)
 
@@ -157,7 +161,14 @@ class Draft:
             disk.inherit(kept, slot)
         elif before and before.target:
             slot.symlink_to(before.target)
+        if git.is_index(change.path):
+            self._keep_index(change.path, "after")
         self._changes.append(change.model_copy(update={"before": before}))
+
+    def _keep_index(self, path: Path, side: Side) -> None:
+        """With a copy to compare, an index that git has merely refreshed since is no conflict."""
+        if path.is_file():
+            self._next_slot(side).write_bytes(path.read_bytes())
 
     def _next_slot(self, side: Side) -> Path:
         return self._shelf.slot(len(self._changes), side)
@@ -184,7 +195,7 @@ class Draft:
     def _hashed(self, origin: Path, node: Node) -> Node:
         if node.kind != "file" or node.digest or node.size > self._max_file_bytes or not os.access(origin, os.R_OK):
             return node
-        return node.model_copy(update={"digest": digest_of(origin)})
+        return node if is_placeholder(origin) else node.model_copy(update={"digest": digest_of(origin)})
 
 
 def _or_now(mtime_ns: int | None) -> int:

@@ -1,8 +1,6 @@
 """What a changeset would do, for policy to judge. The last line of defence, whichever tool made the changeset."""
 
-import os
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
 from deskhand.core.changes import Change, Changeset
@@ -11,55 +9,41 @@ from deskhand.core.errors import DeskhandError
 from deskhand.workspace import git
 from deskhand.workspace.contents import Contents
 from deskhand.workspace.folders import Folders
-from deskhand.workspace.spelling import folded
+from deskhand.workspace.sensitive import Sensitive
 from deskhand.workspace.steps import is_folder
 from deskhand.workspace.undo import UndoStore
+from deskhand.workspace.view import View
 
-_SENSITIVE_NAMES = frozenset(
-    (
-        *("agents.md", ".deskhand", ".envrc", ".gitconfig", ".mcp.json", ".husky", ".githooks"),
-        *(".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".bashrc.d"),
-        *(".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout", ".cshrc", ".tcshrc", ".kshrc", ".xprofile"),
-        *("profile.ps1", "microsoft.powershell_profile.ps1"),
-    )
-)
-_SENSITIVE_PAIRS = frozenset(
-    (
-        *((folder, "skills") for folder in (".claude", ".agents", ".coworker", ".workbuddy")),
-        *((".config", name) for name in ("fish", "git", "autostart", "systemd", "environment.d")),
-        *((".vscode", "tasks.json"), (".claude", "settings.json"), (".claude", "settings.local.json")),
-        *(("library", "launchagents"), ("programs", "startup")),
-    )
-)
-# A link with one of these names decides where the sensitive files below it are read from.
-_SENSITIVE_PARENTS = frozenset(parent for parent, _ in _SENSITIVE_PAIRS if parent.startswith(".")) | {".git"}
+_Kind = type[Write] | type[Delete]
 
 
 def effects_of(changes: Changeset, folders: Folders, undo: UndoStore) -> list[Effect]:
     """Raises DeskhandError if any change lies outside the writable folders."""
-    fresh = _fresh_git_files(changes, undo)
-    effects: dict[tuple[type[Write | Delete], Path], bool] = {}
     for change in changes.changes:
         _check(change, folders)
+    sensitive, fresh = Sensitive(folders), _fresh_git_files(changes, undo)
+    carrying = set(_ends_that_carry_sensitive_files(changes, sensitive))
+    effects: dict[tuple[_Kind, Path], bool] = {}
+    for change in changes.changes:
+        folder = is_folder(change.after or change.before)
         for kind, path in _touched(change, folders):
             if not folders.is_scratch(path):
-                sensitive = (path not in fresh and _sensitive(path, change, folders)) or _carries_sensitive(
-                    change, path, folders
-                )
-                effects[kind, path] = effects.get((kind, path), False) or sensitive
-    return [kind(path=path, sensitive=sensitive) for (kind, path), sensitive in effects.items()]
+                flagged = path in carrying or (path not in fresh and sensitive.covers(path, folder=folder))
+                effects[kind, path] = flagged or effects.get((kind, path), False)
+    return [kind(path=path, sensitive=flagged) for (kind, path), flagged in effects.items()]
 
 
 def _check(change: Change, folders: Folders) -> None:
+    whole = is_folder(change.after) if change.source else is_folder(change.before) and not is_folder(change.after)
     for path in filter(None, (change.path, change.source)):
         if ".." in path.parts or not path.is_absolute():
             raise DeskhandError(f"{path} is not a plain, absolute path.")
         folders.check(path, write=True)
-        if is_folder(change.after) if change.source else is_folder(change.before) and not is_folder(change.after):
+        if whole or (change.after and change.after.kind == "link"):
             folders.check_removable(path)
 
 
-def _touched(change: Change, folders: Folders) -> Iterator[tuple[type[Write | Delete], Path]]:
+def _touched(change: Change, folders: Folders) -> Iterator[tuple[_Kind, Path]]:
     before, after = change.before, change.after
     if change.source:
         # Scratch goes when its task does, so a file that is moved there is as good as deleted.
@@ -68,40 +52,25 @@ def _touched(change: Change, folders: Folders) -> Iterator[tuple[type[Write | De
         yield Write, change.path
     if before and (after is None or change.source or before.kind != after.kind):
         place = git.split(change.path)
-        yield Write if place and place[1] else Delete, change.path
+        yield Write if place and git.is_housekeeping(place[1]) else Delete, change.path
 
 
-def _sensitive(path: Path, change: Change, folders: Folders) -> bool:
-    node = change.after or change.before
-    return _sensitive_name(path, folders, link=node is not None and node.kind != "folder")
-
-
-def _sensitive_name(path: Path, folders: Folders, *, link: bool) -> bool:
-    """`link`: what stands there is no folder. A file called .git points to a repository elsewhere."""
-    if (place := git.split(path)) and (
-        git.runs_later(place[1]) or (link and place[1][:1] == ("modules",) and len(place[1]) < 3)
-    ):
-        return True
-    names = [folded(name) for name in path.parts]
-    return (
-        not _SENSITIVE_NAMES.isdisjoint(names)
-        or not _SENSITIVE_PAIRS.isdisjoint(pairwise(names))
-        or (link and names[-1] in _SENSITIVE_PARENTS)
-    )
-
-
-def _carries_sensitive(change: Change, end: Path, folders: Folders) -> bool:
-    """Whether a moved folder holds something that is sensitive at this end of the move."""
-    if change.source is None or not is_folder(change.after):
-        return False
-    if folded(end.name) in _SENSITIVE_PARENTS:
-        return True
-    top = change.source if change.source.is_dir() else change.path
-    return any(
-        _sensitive_name(end.joinpath(os.path.relpath(folder, top), name), folders, link=name in files)
-        for folder, inner, files in os.walk(top)
-        for name in (*inner, *files)
-    )
+def _ends_that_carry_sensitive_files(changes: Changeset, sensitive: Sensitive) -> Iterator[Path]:
+    """A folder moves in one change, so what it holds at that moment has to be looked up."""
+    if not any(change.source and is_folder(change.after) for change in changes.changes):
+        return
+    view = View()
+    for change in changes.changes:
+        if change.source is None:
+            view.put(change.path, change.after)
+            continue
+        if view.at(change.source).node:  # Or else a command has moved it already.
+            view.move(change.source, change.path)
+        if is_folder(change.after):
+            inside = [(path.relative_to(change.path), folder) for path, folder in view.walk(change.path)]
+            for end in (change.source, change.path):
+                if any(sensitive.covers(end / name, folder=folder) for name, folder in inside):
+                    yield end
 
 
 def _fresh_git_files(changes: Changeset, undo: UndoStore) -> set[Path]:

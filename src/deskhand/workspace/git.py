@@ -29,6 +29,15 @@ def is_object(inside: tuple[str, ...]) -> bool:
     return inside[:1] == ("objects",) or (inside[:1] == ("modules",) and "objects" in inside)
 
 
+def is_index(path: Path) -> bool:
+    return path.parts[-2:] == (".git", "index")
+
+
+def is_housekeeping(inside: tuple[str, ...]) -> bool:
+    """Whether git itself might remove this. It never removes what makes the folder a repository."""
+    return inside not in ((), ("head",), ("objects",), ("refs",))
+
+
 def runs_later(inside: tuple[str, ...]) -> bool:
     """Hooks, and the files from which git learns what to run or where its real folder is."""
     if not inside or inside[0] in ("objects", "refs", "logs"):

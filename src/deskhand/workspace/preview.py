@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from deskhand.core.changes import Change, ChangeLine, Changeset, Node, Preview
+from deskhand.core.changes import Change, ChangeKind, ChangeLine, Changeset, Node, Preview
 from deskhand.workspace import git
 from deskhand.workspace.contents import Contents
 from deskhand.workspace.folders import Folders
@@ -18,7 +18,8 @@ _DIFF_LINES = 200
 _DIFF_LINE_CHARACTERS = 400
 _ALIGNED_LINES = 3000  # Aligning takes quadratic time, so a larger changed stretch is shown as replaced whole.
 _CONTEXT_LINES = 3
-_VERBS = {"create": "creates", "modify": "changes", "move": "moves", "delete": "deletes"}
+_REWRITTEN_LINES = 3  # In a shorter file, an ordinary edit may well touch every line.
+_VERBS: dict[ChangeKind, str] = {"create": "creates", "modify": "changes", "move": "moves", "delete": "deletes"}
 
 
 def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: int) -> Preview:
@@ -36,7 +37,7 @@ def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: 
         elif not (change.kind in ("create", "delete") and is_folder(_node(change)) and change.path in implied):
             diff = _diff(change, index, contents, folders) if diffs < _DIFFED_FILES else ""
             diffs += bool(diff)
-            lines.append(_line(change, folders, diff, _loses(change, surviving), max_file_bytes))
+            lines.append(_line(change, folders, diff, _loses(change, diff, surviving), max_file_bytes))
     summary = _summary(lines, [_repository_phrase(path, group) for path, group in repositories.items()])
     lines += [_repository_line(path, group, folders) for path, group in repositories.items()]
     return Preview(summary=summary, changes=tuple(lines), notes=changes.notes)
@@ -58,12 +59,15 @@ def _surviving(changes: Iterable[Change], folders: Folders) -> set[str | None]:
     return {node.digest for path, node in left.items() if node and node.digest and not folders.is_scratch(path)}
 
 
-def _loses(change: Change, surviving: set[str | None]) -> bool:
-    """An ordinary edit is not called a loss: its diff speaks for it."""
+def _loses(change: Change, diff: str, surviving: set[str | None]) -> bool:
+    """An edit is not called a loss, unless it empties the file or leaves none of its lines."""
     before, after = change.before, change.after
     if before is None or before.kind != "file" or before.size == 0 or before.digest in surviving:
         return False
-    return change.kind != "modify" or after is None or after.kind != "file" or after.size == 0
+    if change.kind != "modify" or after is None or after.kind != "file" or after.size == 0:
+        return True
+    marks = Counter(line[0] for line in diff.split("\n")[2:] if line[1:].strip())
+    return marks["-"] > _REWRITTEN_LINES and marks["@"] == 1 and not marks[" "] and "\n@@ -1," in diff
 
 
 def _line(change: Change, folders: Folders, diff: str, loses: bool, max_file_bytes: int) -> ChangeLine:
@@ -71,6 +75,8 @@ def _line(change: Change, folders: Folders, diff: str, loses: bool, max_file_byt
     notes = []
     if change.source and before:
         notes.append("replaces a file of that name" + (", whose content would be lost" if loses else ""))
+    if change.source and folders.is_scratch(change.path):
+        notes.append("scratch files are removed with their task")
     if node.target:
         notes.append(f"a link to {node.target}")
     if change.kind == "modify" and before and before.kind == node.kind and before.mode != node.mode:
@@ -125,14 +131,14 @@ def _repository_line(repository: Path, changes: Sequence[Change], folders: Folde
 
 
 def _summary(lines: Sequence[ChangeLine], more: Sequence[str]) -> str:
-    counts = Counter((line.kind, line.folder) for line in lines)
+    counts = Counter((line.kind, line.folder) for line in lines if not (line.kind == "modify" and line.loses_content))
     phrases = []
     for kind, verb in _VERBS.items():
         things = [_count(counts[kind, folder], noun) for folder, noun in ((False, "file"), (True, "folder"))]
         if things := [thing for thing in things if not thing.startswith("0 ")]:
             phrases.append(f"{verb} {' and '.join(things)}")
-    if overwritten := sum(line.kind == "move" and line.loses_content for line in lines):
-        phrases.append(f"overwrites {overwritten:,}, whose content would be lost")
+    if overwritten := sum(line.kind != "delete" and line.loses_content for line in lines):
+        phrases.append(f"overwrites {_count(overwritten, 'file')}, whose content would be lost")
     phrases = [*dict.fromkeys(more), *phrases] if overwritten else [*phrases, *dict.fromkeys(more)]
     if not phrases:
         return "Changes only scratch files"

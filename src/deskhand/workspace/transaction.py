@@ -56,33 +56,30 @@ class _Run:
         self._phase: Phase = "applying" if forward else "reverting"
         self._end: Phase = "applied" if forward else "reverted"
         self._skip = skip or set()
-        self._checker = Checker(self._outgoing)
+        self._perhaps_taken: int | None = None
+        self._checker = Checker(self._outgoing, max_file_bytes)
         self._anchors = _Anchors(steps)
-        self._repositories_made = {step.path for step in steps if step.path.name == ".git" and step.old is None}
+        self._repositories_made = {
+            step.path for step in steps if step.path.name == ".git" and not (step.old or step.source)
+        }
         self.current: Path | None = None
         self.needless: set[int] = set()
         self.unkept: list[Path] = []
         self.trashed: set[Path] = set()
 
     def take(self, progress: Progress) -> None:
-        if progress.phase == self._end:
+        if progress.phase == self._end or (progress.phase == "waiting" and not self._forward):
             return
-        remaining = self._remaining(progress)
         try:
-            if progress.phase in ("applying", "reverting"):
-                self._clear_temporaries()
-            if progress.carrying and remaining[0].source:
-                disk.carry(remaining[0].source, remaining[0].path, self._temporary(remaining[0]).name)
+            remaining = self._resume(progress) if progress.phase in ("applying", "reverting") else self._steps
             planned = self._plan(remaining)
             with self._shelf.marking() as mark:
-                if remaining:
-                    mark(Progress(self._phase, remaining[0].number))
+                mark(Progress(self._phase, remaining[0].number))
                 self._prepare(planned)
                 for step, _ in planned:
                     mark(Progress(self._phase, step.number))
                     self._take_step(step, mark)
-                if remaining:
-                    self._settle(planned)
+                self._settle(planned)
                 mark(Progress(self._end))
         except (OSError, DeskhandError):
             self._clear_temporaries()
@@ -90,10 +87,15 @@ class _Run:
         if not self._forward:
             self._release_kept()
 
-    def _remaining(self, progress: Progress) -> list[Step]:
-        if progress.phase in ("applying", "reverting"):
-            return self._steps[progress.step if self._forward else len(self._steps) - 1 - progress.step :]
-        return [] if progress.phase == "waiting" and not self._forward else self._steps
+    def _resume(self, progress: Progress) -> list[Step]:
+        """Tidy up after a run that was cut short, in either direction. Returns the steps that remain."""
+        remaining = self._steps[progress.step if self._forward else len(self._steps) - 1 - progress.step :]
+        first = remaining[0]
+        self._perhaps_taken = first.number
+        self._clear_temporaries()
+        if progress.carrying and first.source:
+            disk.carry(first.source, first.path, self._temporary(first).name)
+        return remaining
 
     def _plan(self, steps: Sequence[Step]) -> list[tuple[Step, Path | None]]:
         """The steps to take, each with the place where what it displaces is now."""
@@ -104,7 +106,8 @@ class _Run:
                 continue
             finding = self._checker.check(step, view)
             if finding is Finding.NEEDLESS:
-                self.needless.add(step.number)
+                if step.number != self._perhaps_taken:
+                    self.needless.add(step.number)
             elif step.needs_bytes and not os.path.lexists(self._incoming(step)):
                 self.unkept.append(step.path)
             elif finding is Finding.CONFLICT:
@@ -126,6 +129,9 @@ class _Run:
         return git.is_object(place[1]) and place[0] not in self._repositories_made
 
     def _prepare(self, planned: Sequence[tuple[Step, Path | None]]) -> None:
+        for step, origin in planned:
+            if origin and step.old and is_folder(step.old) and step.old.mode & stat.S_IRWXU != stat.S_IRWXU:
+                origin.chmod(step.old.mode | stat.S_IRWXU)
         written = []
         for step, origin in planned:
             self.current = step.path
@@ -134,9 +140,6 @@ class _Run:
             if step.needs_bytes:
                 written.append(self._stage(step, origin))
         disk.sync([*written, self._shelf.folder])
-        for step, origin in planned:
-            if origin and step.removes_folder and step.old and step.old.mode & stat.S_IRWXU != stat.S_IRWXU:
-                origin.chmod(step.old.mode | stat.S_IRWXU)
 
     def _keep(self, step: Step, origin: Path) -> bool:
         """False if the file is too large."""
@@ -147,7 +150,7 @@ class _Run:
             return False
         disk.remove(partial)
         disk.duplicate(origin, partial)
-        partial.replace(slot)
+        disk.replace(partial, slot)
         return True
 
     def _stage(self, step: Step, replaced: Path | None) -> Path:
@@ -196,18 +199,18 @@ class _Run:
             disk.carry(source, step.path, self._temporary(step).name)
 
     def _replace(self, step: Step) -> None:
-        if step.displaces_bytes and not os.path.lexists(self._outgoing(step)) and not self._keep(step, step.path):
+        exposed = step.displaces_bytes and not os.path.lexists(self._outgoing(step)) and os.path.lexists(step.path)
+        if exposed and not self._keep(step, step.path):
             send_to_trash(step.path)
             self.trashed.add(step.path)
         if step.new is None:
             disk.remove(step.path)
         else:
-            self._temporary(step).replace(step.path)
-            disk.remove(self._temporary(step))  # Renaming one name of a file onto another leaves both.
+            disk.replace(self._temporary(step), step.path)
 
     def _settle(self, planned: Sequence[tuple[Step, Path | None]]) -> None:
         """Folders get their mode and time last: filling one changes its time, and its mode may forbid filling it."""
-        taken = [step for step in self._steps if step.number not in self.needless]
+        taken = [step for step in self._steps if step.number not in self.needless and step.number not in self._skip]
         for path, node in sorted(dict(final_folders(taken)).items(), reverse=True):
             if is_folder(node_at(path)) and os.path.realpath(path) == str(path):
                 disk.stamp(path, node)

@@ -57,7 +57,7 @@ class UndoStore:
             shelf = self.shelf(changes)
             progress = shelf.progress()
             if progress and progress.phase in ("waiting", "reverted"):
-                shelf.remove()
+                _retire(shelf)
 
     def prune(self) -> None:
         """Keep to the limits of age and size, oldest first. What waits or is half done stays, as does the newest."""

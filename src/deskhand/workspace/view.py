@@ -1,9 +1,12 @@
 """The disk as it would be after some changes, none of which is made. A look-up costs the depth of its path."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand.core.changes import Node
+from deskhand.core.errors import DeskhandError
 from deskhand.workspace.nodes import node_at
 from deskhand.workspace.spelling import folded
 
@@ -39,9 +42,23 @@ class View:
 
     def names(self, folder: Path) -> list[str]:
         entry = self.at(folder)
-        on_disk = [path.name for path in entry.origin.iterdir()] if entry.origin else []
+        on_disk = [path.name for path in entry.origin.iterdir()] if entry.origin and entry.is_folder else []
         untouched = [name for name in on_disk if entry.key(name) not in entry.children]
         return sorted([*untouched, *(child.name for child in entry.children.values() if child.node)])
+
+    def walk(self, folder: Path) -> Iterator[tuple[Path, bool]]:
+        """All that is below a folder, each with whether it is a folder too."""
+        pending = [folder]
+        while pending:
+            parent = pending.pop()
+            with contextlib.suppress(PermissionError):
+                for path in [parent / name for name in self.names(parent)]:
+                    try:
+                        inner = self.at(path).is_folder
+                    except DeskhandError:  # A socket or the like, which a rename takes along unharmed.
+                        inner = False
+                    pending += [path] if inner else []
+                    yield path, inner
 
     def put(self, path: Path, node: Node | None, origin: Path | None = None) -> None:
         parent = self.at(path.parent)

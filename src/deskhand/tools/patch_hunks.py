@@ -1,0 +1,96 @@
+"""Place hunks by their content. A line number only chooses among places that fit equally well."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+
+from deskhand.core.errors import DeskhandError
+from deskhand.tools.patch_syntax import Hunk
+from deskhand.tools.text_files import TextFile, split_lines
+
+_LIKENESSES: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)
+
+
+def patched(file: TextFile, hunks: Sequence[Hunk], name: str) -> bytes:
+    lines = split_lines(file.text)
+    bare = [line.rstrip("\r\n") for line in lines]
+    spans: list[tuple[int, int, list[str]]] = []
+    drift = after = 0
+    for number, hunk in enumerate(hunks, 1):
+        try:
+            start = _place(hunk, bare, drift, after)
+        except DeskhandError as error:
+            raise DeskhandError(f"Hunk {number} of {name} {error} Nothing was changed.") from None
+        after = start + len(_old_lines(hunk))
+        drift = start - hunk.line + 1 if hunk.line and _old_lines(hunk) else drift
+        spans += _spans(hunk, start)
+    spans.sort(key=lambda span: span[:2])
+    if any(first[1] > second[0] for first, second in pairwise(spans)):
+        raise DeskhandError(f"Two hunks change the same lines of {name}. Merge them. Nothing was changed.")
+    return file.spliced(_edits(file, lines, spans, {mark for hunk in hunks for mark in hunk.unended}))
+
+
+def _old_lines(hunk: Hunk) -> list[str]:
+    return [text for mark, text in hunk.lines if mark != "+"]
+
+
+def _place(hunk: Hunk, lines: list[str], drift: int, after: int) -> int:
+    wanted = _old_lines(hunk)
+    headed = next((i + 1 for i in range(after, len(lines)) if hunk.heading and hunk.heading in lines[i]), None)
+    if not wanted:
+        return min(max(hunk.line + drift, 0), len(lines)) if hunk.line is not None else headed or len(lines)
+    places = next((found for likeness in _LIKENESSES if (found := _fits(wanted, lines, likeness))), [])
+    if not places:
+        present = {line.strip() for line in lines}
+        absent = next((line for line in wanted if line.strip() not in present), None)
+        cause = "its lines are not together in that order" if absent is None else f"it has no line {absent[:120]!r}"
+        raise DeskhandError(f"does not fit the file: {cause}. Read the file again.")
+    places = [place for place in places if place >= after] or places
+    if hunk.line is not None:
+        expected = hunk.line - 1 + drift
+        nearest = min(abs(place - expected) for place in places)
+        places = [place for place in places if abs(place - expected) == nearest]
+    elif headed:
+        places = [place for place in places if place >= headed - 1][:1] or places
+    if len(places) > 1:
+        listed = ", ".join(str(place + 1) for place in places[:5])
+        raise DeskhandError(f"fits at lines {listed}. Give more lines around the change.")
+    return places[0]
+
+
+def _fits(wanted: list[str], lines: list[str], likeness: Callable[[str], str]) -> list[int]:
+    wanted, lines = list(map(likeness, wanted)), list(map(likeness, lines))
+    return [i for i, line in enumerate(lines) if line == wanted[0] and lines[i : i + len(wanted)] == wanted]
+
+
+def _spans(hunk: Hunk, line: int) -> list[tuple[int, int, list[str]]]:
+    """Each run of removed and added lines: from which line, up to which, and what replaces them."""
+    spans: list[tuple[int, int, list[str]]] = []
+    running = False
+    for mark, text in hunk.lines:
+        if mark != " ":
+            start, _, added = spans.pop() if running else (line, line, [])
+            added += [text] if mark == "+" else []
+            spans.append((start, line + (mark == "-"), added))
+        running = mark != " "
+        line += mark != "+"
+    return spans
+
+
+def _edits(
+    file: TextFile, lines: list[str], spans: list[tuple[int, int, list[str]]], unended: set[str]
+) -> list[tuple[int, int, str]]:
+    offsets = [0, *accumulate(map(len, lines))]
+    open_ended = bool(lines) and not lines[-1].endswith(("\r", "\n"))
+    # Models seldom write "No newline", so without that remark the file ends as it did.
+    stays_open = "+" in unended or (open_ended and "-" not in unended)
+    edits = []
+    for start, end, added in spans:
+        ends = [
+            file.line_end(offsets[max(min(start + i, end - 1), 0)]) for i in range(min(len(added), end - start + 1))
+        ]
+        text = "".join(line + ends[min(i, len(ends) - 1)] for i, line in enumerate(added))
+        if end == len(lines) and added:
+            text = (ends[0] if open_ended and start == end else "") + text
+            text = text.removesuffix(ends[-1]) if stays_open else text
+        edits.append((offsets[start], offsets[end], text))
+    return edits

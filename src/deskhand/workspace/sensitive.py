@@ -1,0 +1,46 @@
+"""Files that run later or steer the agent. A change to one always asks."""
+
+import os
+from itertools import pairwise
+from pathlib import Path
+
+from deskhand.workspace import git
+from deskhand.workspace.folders import Folders
+from deskhand.workspace.spelling import folded
+
+_PLACES = (
+    *("AGENTS.md", ".deskhand", ".claude/skills", ".agents/skills", ".coworker/skills", ".workbuddy/skills"),
+    *(".git/hooks", ".git/config", ".gitconfig", ".config/git", ".husky", ".githooks"),
+    *(".envrc", ".mcp.json", ".vscode/tasks.json", ".claude/settings.json", ".claude/settings.local.json"),
+    *(".profile", ".bashrc", ".bashrc.d", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases"),
+    *(".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout", ".cshrc", ".tcshrc", ".kshrc", ".xprofile"),
+    *(".config/fish", "profile.ps1", "Microsoft.PowerShell_profile.ps1"),
+    *(".config/autostart", ".config/systemd", ".config/environment.d", "Library/LaunchAgents", "Programs/Startup"),
+)
+_NAMES = frozenset(folded(place) for place in _PLACES if "/" not in place)
+_PAIRS = frozenset(tuple(folded(place).split("/")) for place in _PLACES if "/" in place)
+# A link or a file with one of these names decides where the sensitive files below it are read from.
+_PARENTS = frozenset(parent for parent, _ in _PAIRS if parent.startswith("."))
+
+
+class Sensitive:
+    def __init__(self, folders: Folders) -> None:
+        roots = {Path(os.path.realpath(Path.home())), *(folder.path for folder in folders.granted)}
+        places = [root / place for root in roots for place in _PLACES]
+        # AGENTS.md is often a link to another file, and start-up files to a folder of dotfiles.
+        self._linked = tuple(
+            folded(real) + os.sep for place in places if (real := os.path.realpath(place)) != str(place)
+        )
+
+    def covers(self, path: Path, *, folder: bool) -> bool:
+        text = folded(str(path))
+        if (text + os.sep).startswith(self._linked):
+            return True
+        names = text.split(os.sep)  # noqa: PTH206 - this runs for every file of a large changeset.
+        if (place := git.split(path)) and place[1]:
+            return git.runs_later(place[1]) or self._named(names[: -len(place[1])])
+        return self._named(names) or (not folder and names[-1] in _PARENTS)
+
+    @staticmethod
+    def _named(names: list[str]) -> bool:
+        return not (_NAMES.isdisjoint(names) and _PAIRS.isdisjoint(pairwise(names)))
