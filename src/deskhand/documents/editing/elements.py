@@ -42,11 +42,11 @@ def parent_of(element: Element) -> Element:
     return parent
 
 
-def make(like: Element, name: str, **attributes: str) -> Element:
+def make(like: Element, name: str, /, **attributes: str) -> Element:
     return like.makeelement(qualified(like, name), attributes)
 
 
-def add(parent: Element, name: str, **attributes: str) -> Element:
+def add(parent: Element, name: str, /, **attributes: str) -> Element:
     return etree.SubElement(parent, qualified(parent, name), attributes)
 
 

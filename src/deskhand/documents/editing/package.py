@@ -12,8 +12,11 @@ from lxml import etree
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.elements import Element, add, children, remove
+from deskhand.documents.reading.archive import PASSWORD, Archive
 
-CONTENT_TYPES = "[Content_Types].xml"
+_MAX_BYTES = 512 << 20
+_CONTENT_TYPES = "[Content_Types].xml"
+_OTHER_FORMAT = "Only docx, xlsx and pptx files and their macro forms can be edited. Ask for a copy saved as one."
 _NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
 
@@ -29,15 +32,11 @@ class Link:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                self._parts = {name: archive.read(name) for name in archive.namelist()}
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise DeskhandError("The file is damaged, or is not an Office file. Ask for another copy.") from error
+        self._parts = _unpack(data)
         self._trees: dict[str, tuple[Element, bytes]] = {}
         main = self.links("", "officeDocument")
         if not main:
-            raise DeskhandError("This is not a docx, xlsx or pptx file. Ask for a copy in one of those formats.")
+            raise DeskhandError(_OTHER_FORMAT)
         self.main = main[0].part
 
     def names(self) -> list[str]:
@@ -49,7 +48,7 @@ class Package:
             if (now := _serialize(root)) != as_parsed:
                 return _DECLARATION + now
         if name not in self._parts:
-            raise DeskhandError(f"The file is damaged: its part {name} is missing. Ask for another copy.")
+            raise DeskhandError(f"It is damaged: its part {name} is missing. Ask for another copy.")
         return self._parts[name]
 
     def write(self, name: str, data: bytes) -> None:
@@ -62,7 +61,7 @@ class Package:
             try:
                 root = etree.fromstring(self.read(name), etree.XMLParser(resolve_entities=False))
             except etree.XMLSyntaxError as error:
-                raise DeskhandError(f"The file is damaged: {name} is not valid XML. Ask for another copy.") from error
+                raise DeskhandError(f"It is damaged: {name} is not valid XML. Ask for another copy.") from error
             self._trees[name] = root, _serialize(root)
         return self._trees[name][0]
 
@@ -115,8 +114,13 @@ class Package:
     def declare(self, part: str, content_type: str) -> None:
         override = self._override(part)
         if override is None:
-            override = add(self.xml(CONTENT_TYPES), "Override", PartName=f"/{part}")
+            override = add(self.xml(_CONTENT_TYPES), "Override", PartName=f"/{part}")
         override.set("ContentType", content_type)
+
+    def side_effects(self) -> tuple[str, ...]:
+        """What any change to this file costs."""
+        is_signed = any(name.startswith("_xmlsignatures/") for name in self._parts)
+        return ("The file was digitally signed. It must be signed again.",) if is_signed else ()
 
     def save(self) -> bytes:
         buffer = io.BytesIO()
@@ -126,8 +130,23 @@ class Package:
         return buffer.getvalue()
 
     def _override(self, part: str) -> Element | None:
-        entries = children(self.xml(CONTENT_TYPES), "Override")
+        entries = children(self.xml(_CONTENT_TYPES), "Override")
         return next((entry for entry in entries if entry.get("PartName", "").lower() == f"/{part}".lower()), None)
+
+
+def _unpack(data: bytes) -> dict[str, bytes]:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):  # The container of Office until 2007, and of any encrypted Office file.
+        raise DeskhandError(PASSWORD if "EncryptedPackage".encode("utf-16-le") in data else _OTHER_FORMAT)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as file:
+            if sum(member.file_size for member in file.infolist()) > _MAX_BYTES:
+                raise DeskhandError(
+                    f"It inflates to over {_MAX_BYTES >> 20} MB, too large to edit. Ask for a smaller copy."
+                )
+            archive = Archive(file)
+            return {name.replace("\\", "/"): archive.read(name) for name in file.namelist()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise DeskhandError("It is damaged, or is not an Office file. Ask for another copy.") from error
 
 
 def _links_part(source: str) -> str:

@@ -8,10 +8,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from lxml import etree
-
-from deskhand.documents.editing.elements import Element, child, children, descendants, ensure, parent_of, remove
-from deskhand.documents.editing.package import CONTENT_TYPES, Package
+from deskhand.documents.editing.elements import Element, child, children, ensure, parent_of, remove
+from deskhand.documents.editing.package import Package
 
 _PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
@@ -46,9 +44,9 @@ def store_results(package: Package, sheets: Collection[str]) -> str | None:
         _forget(package, before)
         return f"Formula results were not calculated: {_cause(error)}. {_LATER}"
     _take(package, Package(result["bytes"]), before)
-    if unknown := ", ".join(function["name"] for function in result["summary"]["unknown_functions"]):
-        if _forget(package, before, only="#NAME?"):
-            return f"Results that need {unknown} were not calculated: no such function is known here. {_LATER}"
+    unknown = ", ".join(function["name"] for function in result["summary"]["unknown_functions"])
+    if unknown and _forget(package, before, only="#NAME?"):
+        return f"Results that need {unknown} were not calculated: no such function is known here. {_LATER}"
     if any(package.read(part) != data for part, data in before.items()):
         _calculate_on_opening(package)
     return None

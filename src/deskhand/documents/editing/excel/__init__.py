@@ -1,0 +1,1 @@
+"""Editing of Excel workbooks."""

@@ -1,0 +1,1 @@
+"""Editing of Word documents."""

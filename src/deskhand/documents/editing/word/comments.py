@@ -1,0 +1,48 @@
+"""Anchor comments to text."""
+
+from lxml import etree
+
+from deskhand.core.errors import DeskhandError
+from deskhand.documents.editing.elements import Element, add, ancestors, make, name_of, parent_of, qualified
+from deskhand.documents.editing.package import Package
+from deskhand.documents.editing.word.markup import get, new_run, put
+from deskhand.documents.editing.word.revisions import AUTHOR, Reviser
+
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
+
+
+def add_comment(package: Package, first: Element, last: Element, text: str, reviser: Reviser) -> None:
+    """Comment on everything from one run to another."""
+    if name_of(first.getroottree().getroot()) in ("hdr", "ftr"):
+        raise DeskhandError("Word allows no comments in headers and footers. Comment on text in the body.")
+    comment = put(reviser.signed(first, "comment"), initials=AUTHOR[0])
+    for line in text.splitlines():
+        add(comment, "p").append(new_run(comment, line))
+    comment[0].insert(0, label := make(first, "r"))
+    add(label, "annotationRef")
+    _comments(package).append(comment)
+
+    start, end, reference = (
+        put(make(first, name), id=get(comment, "id") or "")
+        for name in ("commentRangeStart", "commentRangeEnd", "commentReference")
+    )
+    _outermost(first, reviser).addprevious(start)
+    _outermost(last, reviser).addnext(end)
+    end.addnext(run := make(first, "r"))
+    run.append(reference)
+
+
+def _outermost(run: Element, reviser: Reviser) -> Element:
+    """A range is kept out of links and content controls; and out of text boxes, where Word shows no comments."""
+    element = reviser.alone([run, *ancestors(run, "r")][-1])
+    while name_of(parent_of(element)) != "p":
+        element = parent_of(element)
+    return element
+
+
+def _comments(package: Package) -> Element:
+    if links := package.links(package.main, "comments"):
+        return package.xml(links[0].part)
+    tag = qualified(package.xml(package.main), "comments")
+    root = etree.Element(tag, nsmap={"w": etree.QName(tag).namespace or ""})
+    return package.xml(package.attach("comments", "comments.xml", _CONTENT_TYPE, root).part)

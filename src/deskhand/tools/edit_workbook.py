@@ -1,0 +1,43 @@
+"""The tool that changes cells of a workbook."""
+
+from functools import partial
+from typing import Annotated
+
+from pydantic import WithJsonSchema
+
+from deskhand.core.effects import Propose
+from deskhand.core.errors import DeskhandError
+from deskhand.core.results import Result
+from deskhand.core.tool import tool
+from deskhand.documents.editing.edits import Edited
+from deskhand.documents.editing.excel.values import Block
+from deskhand.tools.context import ToolContext
+from deskhand.tools.edit_document import revise
+
+# Spelled out, the type of a value would cost more than the rest of the tool's description.
+Values = Annotated[dict[str, Block], WithJsonSchema({"type": "object", "additionalProperties": True})]
+
+
+@tool(effects=lambda args: [Propose()], keywords="excel xlsx spreadsheet cell formula 表格 单元格 公式")
+def edit_workbook(
+    ctx: ToolContext,
+    path: str,
+    sheet: str | None = None,
+    values: Values | None = None,
+    formulas: dict[str, str] | None = None,
+    save_as: str | None = None,
+) -> Result:
+    """Set cells of an xlsx, keep all else, and recalculate. Makes a missing sheet or file.
+    values (never formulas; null clears): {"B2": 5, "C2": "2026-01-31", "A9": [[row], [row]]}.
+    formulas (a range fills down): {"D2:D9": "=B2*2"}."""
+    source = ctx.folders.resolve(path)
+    is_new = not source.exists() and not save_as
+    if is_new and source.suffix.lower() != ".xlsx":
+        raise DeskhandError(f"There is no file {ctx.folders.display(source)}, and a new workbook must end in .xlsx.")
+    return revise(ctx, path, save_as, partial(_edit, sheet, values or {}, formulas or {}), is_new=is_new)
+
+
+def _edit(sheet: str | None, values: dict[str, Block], formulas: dict[str, str], data: bytes) -> Edited:
+    from deskhand.documents.editing import workbook
+
+    return workbook.edit_workbook(data, sheet, values, formulas)
