@@ -8,6 +8,7 @@ from pathlib import Path
 from deskhand.core.effects import Effect
 from deskhand.core.results import ShellState
 from deskhand.documents.reading import Reader
+from deskhand.sandbox.shell import Shell
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
 
@@ -30,4 +31,5 @@ class ToolContext:
 
     Returns if it is allowed. Otherwise it raises, and once the user has approved the call runs again from its start.
     """
+    shell: Shell
     shell_state: ShellState

@@ -1,0 +1,61 @@
+"""Runs a command in bash, and has bash report the directory and variables that it leaves behind."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from shlex import quote
+
+from deskhand.core.errors import DeskhandError
+from deskhand.sandbox.executor import STARTED, Launch
+
+# Bash 3.2, which macOS ships, must be able to run both.
+_REPORT = (
+    "__leave() {{ local IFS=$'\\n' __name; printf '%s\\0' \"$(pwd -P)\"; "
+    'for __name in $(compgen -e); do printf \'%s=%s\\0\' "$__name" "${{!__name}}"; done; }}; '
+    "trap '{{ set +eux; __leave >|\"$__report\"; }} 2>/dev/null' EXIT"
+)
+# Standard input is a lifeline: it closes when Deskhand dies, however it dies. The command runs in a subshell, so that
+# it cannot replace this shell or change how it ends. All is on one line, so that errors count the command's lines.
+_MAIN = (
+    "exec 3<&0 </dev/null; {{ read -r _ <&3; kill -KILL 0; }} >/dev/null 2>&1 & exec 3<&-; "
+    "__report={report}; printf {started} >\"$__report\"; {limits} IFS= read -rd '' __command <{script}; "
+    '( {leave}; eval "$__command" ); exit'
+)
+
+
+def bash_arguments(launch: Launch, ulimits: Sequence[str] = ()) -> list[str]:
+    program = shutil.which("bash", path="/usr/bin:/bin") or shutil.which("bash")
+    if program is None:
+        raise DeskhandError("Commands need bash, which is not installed. Install it with the system's packages.")
+    script = launch.control / "command"
+    script.write_text(_restore(launch) + launch.command, encoding="utf-8", errors="surrogateescape")
+    main = _MAIN.format(
+        report=quote(str(launch.report)),
+        started=STARTED,
+        # A limit that is already lower cannot be raised, and need not be.
+        limits="".join(f"ulimit {limit} 2>/dev/null; " for limit in ("-c 0", *ulimits)),
+        script=quote(str(script)),
+        leave=_REPORT.format(),
+    )
+    return [program, "--noprofile", "--norc", "-c", main, "bash"]
+
+
+def _restore(launch: Launch) -> str:
+    steps = [
+        f"unset {quote(name)}" if value is None else f"export {quote(f'{name}={value}')}"
+        for name, value in launch.state.exports.items()
+    ]
+    return "".join(f"{step}; " for step in (*steps, f"cd {quote(str(launch.state.directory))} || exit"))
+
+
+@dataclass(frozen=True)
+class Unconfined:
+    """Bash with all the user's rights."""
+
+    name = "none"
+    confines = False
+    stages = False
+    temporary = None
+
+    def prepare(self, launch: Launch) -> list[str]:
+        return bash_arguments(launch, [f"-d {launch.limits.memory_bytes // 1024}"])

@@ -1,0 +1,199 @@
+"""Confines a command on Linux.
+
+The command's root is empty but for an allow-list: a socket file connects even when it is read-only and there is no
+network, so `/` is never bound. Its shell is process 1, so when bubblewrap exits nothing is left that could still write.
+"""
+
+import os
+import platform
+import re
+import stat
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from deskhand.core.errors import DeskhandError
+from deskhand.sandbox.bash import bash_arguments
+from deskhand.sandbox.executor import Access, Launch, View
+
+_SYSTEM = (
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store", "/run/current-system"),
+    *("/var/cache/fontconfig", "/sys/devices/system/cpu"),
+)
+_RESOLVER = Path("/etc/resolv.conf")
+_ISOLATION = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent")
+
+Mounts = dict[Path, list[str | Path]]
+
+
+@dataclass(frozen=True)
+class Bubblewrap:
+    program: str
+    version: str
+    options: frozenset[str]
+    confines = True
+    temporary = Path("/var/tmp")  # Not /tmp, which may be a granted folder.
+
+    @classmethod
+    def at(cls, program: str) -> "Bubblewrap":
+        """Asks the program what it offers. Only running a command shows whether the system lets it."""
+        try:
+            version, usage = (
+                subprocess.run([program, flag], capture_output=True, text=True, timeout=10, check=True).stdout
+                for flag in ("--version", "--help")
+            )
+        except (OSError, subprocess.SubprocessError) as error:
+            raise DeskhandError(f"{program} does not run: {error}") from None
+        return cls(program, version.strip(), frozenset(re.findall(r"--[\w-]+", usage)))
+
+    @property
+    def name(self) -> str:
+        return self.version
+
+    @property
+    def stages(self) -> bool:
+        return "--overlay" in self.options
+
+    def prepare(self, launch: Launch) -> list[str]:
+        view = _with_system(launch.view)
+        throwaway = (Path("/tmp"), self.temporary, Path(launch.environment["HOME"]).resolve())
+        size = ["--size", str(launch.limits.memory_bytes)] if "--size" in self.options else []
+        mounts: Mounts = {path: [*size, "--tmpfs", path] for path in throwaway if _is_vacant(view, path)}
+        sealed = [*_hidden_folders(view), *_surroundings(view, mounts)]
+        mounts |= {path: ["--tmpfs", path] for path in sealed}
+        mounts |= _granted(view) | _links(view)
+        arguments = [
+            self.program,
+            *_ISOLATION,
+            "--as-pid-1",
+            *(["--disable-userns"] if "--disable-userns" in self.options else []),
+            *(["--share-net"] if view.network else []),
+            *("--proc", "/proc", "--dev", "/dev"),
+            *(word for path in sorted(mounts, key=lambda path: len(path.parts)) for word in mounts[path]),
+            # A write outside the granted folders should fail, and not seem to succeed.
+            *(word for path in (*sealed, "/") for word in ("--remount-ro", path)),
+            *("--chdir", "/", "--"),
+        ]
+        return [*map(str, arguments), *bash_arguments(launch, _ulimits(launch))]
+
+
+def _ulimits(launch: Launch) -> list[str]:
+    limits = launch.limits
+    ulimits = [f"-d {limits.memory_bytes // 1024}"]
+    if limits.file_bytes:
+        ulimits.append(f"-f {limits.file_bytes // 1024}")
+    # Older kernels count all the user's processes, and not only those in the sandbox.
+    if tuple(map(int, re.findall(r"\d+", platform.release())[:2])) >= (5, 14):
+        ulimits.append(f"-u {limits.processes}")
+    return ulimits
+
+
+def _with_system(view: View) -> View:
+    spelled = [*map(Path, _SYSTEM), *([_RESOLVER] if view.network else [])]
+    rules = {path.resolve(): Access.TOOLCHAIN for path in spelled if path.exists()}
+    rules |= dict.fromkeys(_secrets_of_root(), Access.HIDDEN)
+    return View(rules | dict(view.rules), view.layers, (*spelled, *view.aliases), view.network)
+
+
+@cache
+def _secrets_of_root() -> list[Path]:
+    """Without capabilities, root can still read what root owns, such as password hashes and host keys."""
+
+    def private(folder: Path) -> Iterator[Path]:
+        for path in folder.iterdir():
+            mode = path.lstat().st_mode
+            if not mode & stat.S_IROTH:
+                yield path
+            elif stat.S_ISDIR(mode):
+                yield from private(path)
+
+    return list(private(Path("/etc").resolve())) if os.geteuid() == 0 else []
+
+
+def _shows(view: View, path: Path) -> bool:
+    """Whether a rule further out already shows what is at `path`."""
+    around = view.around(path)
+    return around is not None and view.rules[around] is not Access.HIDDEN
+
+
+def _is_vacant(view: View, path: Path) -> bool:
+    return path not in view.rules and not _shows(view, path)
+
+
+def _hidden_folders(view: View) -> list[Path]:
+    return [path for path in view.having(Access.HIDDEN) if _shows(view, path) and path.is_dir()]
+
+
+def _surroundings(view: View, throwaway: Mounts) -> set[Path]:
+    """The folders that hold a granted one, where they would otherwise be as writable as the temporary folder."""
+    return {
+        path.parent
+        for path in view.having(Access.READ, Access.STAGED, Access.WRITE)
+        if view.around(path) is None
+        and any(parent in throwaway for parent in path.parent.parents)
+        and not any(other.is_relative_to(path.parent) for other in throwaway)
+    }
+
+
+def _granted(view: View) -> Mounts:
+    mounts: Mounts = {}
+    for path, access in view.outermost_first():
+        around = view.around(path)
+        outer = view.rules[around] if around else None
+        match access:
+            case Access.HIDDEN if _shows(view, path) and path.exists():
+                if not path.is_dir():
+                    mounts[path] = ["--ro-bind", os.devnull, path]
+            case Access.TOOLCHAIN if not _shows(view, path):
+                mounts[path] = ["--ro-bind-try", path, path]
+            case Access.STAGED:
+                mounts[path] = _overlay(path, view.layers[path])
+            case Access.READ if view.layers:
+                # An overlay has inodes of its own, so the sockets and pipes in it lead nowhere.
+                empty = next(iter(view.layers.values())).with_name("empty")
+                empty.mkdir(exist_ok=True)
+                mounts[path] = ["--overlay-src", empty, "--overlay-src", path, "--ro-overlay", path]
+            case Access.READ | Access.WRITE:
+                mounts[path] = ["--ro-bind" if access is Access.READ else "--bind", path, path]
+                mounts |= {special: ["--ro-bind", os.devnull, special] for special in _special_files(view, path)}
+            case Access.PRIVATE:
+                mounts[path] = ["--bind", path, path]
+            case _:
+                continue
+        if around and outer is Access.WRITE:
+            # Renaming a folder above would carry the file out from under its rule. A mount point cannot be renamed.
+            mounts |= {above: ["--bind", above, above] for above in path.parents if around in above.parents}
+    return mounts
+
+
+def _overlay(folder: Path, layer: Path) -> list[str | Path]:
+    work = layer.with_suffix(".work")
+    work.mkdir()
+    return ["--overlay-src", folder, "--overlay", layer, work, folder]
+
+
+def _special_files(view: View, folder: Path) -> Iterator[Path]:
+    """Sockets and named pipes, through which a command could speak to a program outside."""
+    pending, ruled = [str(folder)], set(map(str, view.rules))
+    while pending:
+        try:
+            with os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    if entry.path in ruled or entry.is_symlink() or entry.is_file():
+                        continue
+                    if entry.is_dir():
+                        pending.append(entry.path)
+                    else:
+                        yield Path(entry.path)
+        except OSError:
+            continue
+
+
+def _links(view: View) -> Mounts:
+    mounts: Mounts = {}
+    for step in {step for alias in view.aliases for step in (alias, *alias.parents)}:
+        if step.is_symlink() and _is_vacant(view, place := step.parent.resolve() / step.name):
+            mounts[place] = ["--symlink", step.resolve(), place]
+    return mounts

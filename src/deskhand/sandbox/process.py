@@ -1,0 +1,102 @@
+"""One running command. It has no terminal and no input, and it is over when its shell exits, not when its pipe ends."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from typing import BinaryIO
+
+from deskhand.sandbox.executor import Executor, Launch
+from deskhand.sandbox.output import Output
+
+_LONGEST_REPORT = 1 << 20
+# How long to wait for the rest of the output, which a process that slipped away may hold open for ever.
+_DRAIN_SECONDS = 0.5
+
+
+class Process(asyncio.SubprocessProtocol):
+    _transport: asyncio.SubprocessTransport
+
+    def __init__(self, output: Output, report: BinaryIO) -> None:
+        self.output = output
+        self.report = b""
+        """What the shell left in its report, once the process is closed. Empty if the shell never started."""
+        self._report = report
+        self._exited = asyncio.Event()
+        self._drained = asyncio.Event()
+
+    @classmethod
+    async def start(cls, executor: Executor, launch: Launch, output: Output) -> "Process":
+        arguments = await asyncio.to_thread(executor.prepare, launch)
+        launch.report.touch()
+        # Opened first, because the command could put a link in the file's place.
+        process = cls(output, launch.report.open("rb"))
+        try:
+            process._transport, _ = await asyncio.get_running_loop().subprocess_exec(
+                lambda: process,
+                *arguments,
+                stderr=subprocess.STDOUT,
+                cwd=launch.control,
+                env=launch.environment,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except BaseException:
+            process._report.close()
+            raise
+        if sys.platform == "win32":
+            process._close_input()
+        return process
+
+    @property
+    def status(self) -> int | None:
+        """None while it runs; negative if a signal ended it."""
+        return self._transport.get_returncode()
+
+    async def wait(self, seconds: float | None) -> bool:
+        """Whether it exited in time."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._exited.wait()
+        return self._exited.is_set()
+
+    async def close(self) -> None:
+        """Ends the command and all that it started."""
+        try:
+            self.kill()
+            await self._exited.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_DRAIN_SECONDS):
+                    await self._drained.wait()
+        finally:
+            self._transport.close()
+            self.output.add(b"", final=True)
+            with self._report:
+                self.report = self._report.read(_LONGEST_REPORT)
+
+    def kill(self) -> None:
+        pid = self._transport.get_pid()
+        if sys.platform == "win32":
+            if self.status is None:
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True, check=False)
+        elif self.status is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, signal.SIGKILL)
+        # Once the shell has exited its id may be another's, so the rest of its group is ended through the lifeline.
+        self._close_input()
+
+    def _close_input(self) -> None:
+        if pipe := self._transport.get_pipe_transport(0):
+            pipe.close()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.output.add(data)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd == 1:
+            self._drained.set()
+
+    def process_exited(self) -> None:
+        self._exited.set()
