@@ -11,7 +11,7 @@ from deskhand.core.errors import DeskhandError
 
 # What our users' programs save, each with a weight for how often. A short file fits several about equally well.
 _ENCODINGS = {
-    **dict.fromkeys(("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"), 1.0),
+    **dict.fromkeys(("utf-8", "utf-16-le", "utf-16-be"), 1.0),
     "cp1252": 1.0,
     "gb18030": 1.0,
     "cp932": 1.0,
@@ -20,8 +20,6 @@ _ENCODINGS = {
     "cp1251": 0.8,
     "cp1250": 0.45,
 }
-# The detector takes control characters for binary data, but a log is full of them.
-_CONTROLS_TO_SPACES = bytes.maketrans(bytes([*range(1, 9), 11, 12, *range(14, 32)]), b" " * 28)
 _BOMS = {
     "utf-32-le": codecs.BOM_UTF32_LE,
     "utf-32-be": codecs.BOM_UTF32_BE,
@@ -60,14 +58,13 @@ class Decoded:
 
 
 def decode(data: bytes) -> Decoded:
-    encoding, bom = next(((e, b) for e, b in _BOMS.items() if data.startswith(b)), None) or (_detect(data), b"")
+    """Strictly, so that what is edited can be written back with nothing else changed."""
+    encoding, bom = _detect(data)
     body = data[len(bom) :]
     try:
         text = body.decode(encoding)
     except UnicodeDecodeError:
         raise NotTextError(_NOT_TEXT) from None
-    if "\0" in text:
-        raise NotTextError(_NOT_TEXT)
     if text.encode(encoding) == body:
         return Decoded(text, encoding, bom)
     return Decoded(text, encoding, bom, dict(zip(text.split("\n"), body.split(b"\n"), strict=True)))
@@ -84,26 +81,42 @@ def decode_declared(data: bytes, encoding: str | None) -> str:
             return data.decode(errors="replace")
 
 
-def _detect(data: bytes) -> str:
+def open_text(path: Path) -> TextIO:
+    """A file of any size as a stream of text: every line ending is a line feed, and a stray byte is U+FFFD."""
+    encoding, bom = _detect(_sample(path))
+    file = path.open("rb")
+    file.seek(len(bom))
+    return io.TextIOWrapper(file, encoding, errors="replace")
+
+
+def _detect(data: bytes) -> tuple[str, bytes]:
+    """The encoding and byte order mark."""
+    for encoding, bom in _BOMS.items():
+        if data.startswith(bom):
+            return encoding, bom
+    if b"\0" in data:
+        return _guess(data), b""
+    # UTF-8 needs no guess, and the detector would take a log's colour codes, or a "BMW" at the start, for binary.
+    if _is_utf8(data):
+        return "utf-8", b""
+    # It also stops reading early, so it is given only the lines that are evidence.
+    return _guess(b"".join(b"\n" + line for line in data.split(b"\n") if not line.isascii()) + b"\n"), b""
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Allowing for a stray byte among many sound characters."""
+    sound = data.decode(errors="ignore")
+    return (len(data) - len(sound.encode())) * 10 <= len(sound) - len(sound.encode("ascii", "ignore"))
+
+
+def _guess(data: bytes) -> str:
     import chardet
 
-    guesses = chardet.detect_all(
-        data.translate(_CONTROLS_TO_SPACES),
-        ignore_threshold=True,
-        max_bytes=len(data) or 1,
-        compat_names=False,
-        include_encodings=_ENCODINGS,
-    )
-    best = max(guesses, key=lambda guess: guess["confidence"] * _ENCODINGS.get(guess["encoding"] or "", 0))
-    return "utf-8" if best["encoding"] in (None, "ascii") else str(best["encoding"])
-
-
-def open_text(path: Path) -> TextIO:
-    """A file of any size as a stream of text, with every line ending as a line feed."""
-    sample = decode(_sample(path))
-    file = path.open("rb")
-    file.seek(len(sample.bom))
-    return io.TextIOWrapper(file, sample.encoding, errors="replace")
+    guesses = chardet.detect_all(data, ignore_threshold=True, compat_names=False, include_encodings=_ENCODINGS)
+    best = max(guesses, key=lambda guess: guess["confidence"] * _ENCODINGS.get(guess["encoding"] or "", 0))["encoding"]
+    if best is None or "\0" in data.decode(best, "replace"):
+        raise NotTextError(_NOT_TEXT)
+    return best
 
 
 def _sample(path: Path) -> bytes:

@@ -56,10 +56,10 @@ def _office(file: OleFileIO, path: Path) -> Iterator[str]:
     if file.exists("WordDocument"):
         return documents.word(path)
     if file.exists("PowerPoint Document"):
-        return documents.slides(path)
+        return documents.slides(path, file.openstream("PowerPoint Document").read())
     for stream in ("Workbook", "Book"):
         if file.exists(stream):
-            return workbook.from_records(file.openstream(stream).read())
+            return workbook.read(path, file.openstream(stream).read())
     raise DeskhandError("It is not a Word, Excel, PowerPoint or Outlook file. Ask for a copy saved as PDF.")
 
 

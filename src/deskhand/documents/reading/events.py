@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from icalendar import Component
-from icalendar.timezone import tzid_from_dt
 
 from deskhand.documents.reading import notation
 from deskhand.documents.text import decode
@@ -89,7 +88,7 @@ def _value(value: Any, key: str) -> str:
 def _time(moment: object, zone: str | None, key: str) -> str:
     match moment:
         case datetime():
-            return f"{moment.isoformat()} ({tzid_from_dt(moment) or zone or 'local time'})"
+            return f"{moment.isoformat()} ({zone or moment.tzname() or 'local time'})"
         case date() if key == "DTEND":  # The file names the day after the last.
             return f"{moment - timedelta(days=1)} (all day, inclusive)"
         case date():

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.reading.kinds import Kind, kind_of
-from deskhand.documents.text import decode
+from deskhand.documents.text import NotTextError, decode
 
 DAMAGED = "It is damaged, cut short, or not in the format that its name says. Ask for a fresh copy."
 
@@ -61,6 +61,11 @@ def nested(name: str, data: bytes) -> Iterator[str]:
 def _extract(kind: Kind, source: Path) -> Iterable[str]:
     if kind is Kind.TEXT:
         return [decode(source.read_bytes()).text]
+    if kind is Kind.MISNAMED:
+        try:
+            return [f"[This is plain text, not a real {source.suffix} file.]", decode(source.read_bytes()).text]
+        except NotTextError:
+            raise DeskhandError(DAMAGED) from None
     lines: Iterable[str] = import_module(f"{__package__}.{_EXTRACTORS[kind]}").read(source)
     return lines
 

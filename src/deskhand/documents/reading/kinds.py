@@ -7,6 +7,8 @@ from pathlib import Path
 
 class Kind(Enum):
     TEXT = auto()
+    MISNAMED = auto()
+    """Named as a document, but text or nothing we know."""
     ZIP = auto()
     """Office Open XML, OpenDocument, EPUB, or just an archive."""
     COMPOUND = auto()
@@ -65,7 +67,9 @@ def kind_of(path: Path, *, markup: bool = False) -> Kind:
         return Kind.PDF
     if _OFFICE_SUFFIX.fullmatch(suffix):
         narrow = head.replace(b"\0", b"").lower()  # It may be UTF-16.
-        return next((kind for sign, kind in _DISGUISES if re.search(sign, narrow)), Kind.TEXT)
+        # The earliest sign decides: Word's HTML holds XML, and Excel's XML holds a <Table>.
+        found = {match.start(): kind for sign, kind in _DISGUISES if (match := re.search(sign, narrow))}
+        return found[min(found)] if found else Kind.MISNAMED
     return _BY_SUFFIX.get(suffix, Kind.TEXT)
 
 

@@ -17,7 +17,7 @@ from deskhand.documents.reading.archive import PASSWORD
 from deskhand.documents.worker import allow
 
 _SECONDS_A_PAGE = 60
-_OCR_PIXELS = 2000
+_OCR_PIXELS = 1600
 _STAMP_CHARACTERS = 100  # A scan may carry a little real text: a page number, or the scanner's name.
 _MARKUP = {
     raw.FPDF_ANNOT_HIGHLIGHT: "Highlight",
@@ -33,6 +33,8 @@ _BROKEN_WORD = re.compile(r"(\w*)[\x02\ufffe](\w*)")
 def read(path: Path) -> Iterator[str]:
     with _open(path) as document:
         document.init_forms()
+        if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            yield "[This is an XFA form, whose content only Adobe Reader shows. Ask for a copy printed to PDF.]"
         bookmarks = _bookmarks(document)
         scans = 0
         for index in range(len(document)):

@@ -10,9 +10,9 @@ from typing import TextIO
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.reading import extract, paging
 from deskhand.documents.reading.cache import TextCache
-from deskhand.documents.reading.kinds import Kind, claims_to_be_document, kind_of
-from deskhand.documents.text import NotTextError, open_text
-from deskhand.documents.worker import Workers
+from deskhand.documents.reading.kinds import Kind, kind_of
+from deskhand.documents.text import open_text
+from deskhand.documents.worker import WorkerError, Workers
 
 _COUNT_LINES_UP_TO_BYTES = 32 << 20
 
@@ -79,8 +79,7 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise DeskhandError(f"Cannot read {path.name}. {error.strerror or error}.") from error
-    except NotTextError as error:
-        cause = extract.DAMAGED if claims_to_be_document(path) else error
-        raise NotTextError(f"Cannot read {path.name}. {cause}") from error
+    except WorkerError as error:
+        raise WorkerError(f"Cannot read {path.name}. {error} If the file is very large, split it.") from error
     except DeskhandError as error:
-        raise DeskhandError(f"Cannot read {path.name}. {error}") from error
+        raise type(error)(f"Cannot read {path.name}. {error}") from error

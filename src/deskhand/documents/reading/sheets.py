@@ -8,7 +8,7 @@ from typing import NamedTuple
 from deskhand.documents.reading import notation
 from deskhand.documents.worker import allow
 
-MAX_CELLS = 1_000_000
+MAX_CELLS = 500_000
 _SECONDS_A_SHEET = 120
 _MAX_LISTED = 200
 _PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)')

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import struct
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -17,6 +18,7 @@ from deskhand.documents.reading.archive import PASSWORD
 
 _Node = dict[str, Any]
 _DELETION = re.compile(rb"\x63\x48.\x00\x64\x68", re.DOTALL)  # Its author and time, as character properties.
+_COMMENT, _HEADERS_AND_FOOTERS, _STRING = 0x2EE0, 0x0FD9, 0x0FBA  # Record types, from [MS-PPT].
 _MARGINS = {"": "", "first_page_": ", first page", "even_page_": ", even pages"}
 
 
@@ -33,7 +35,7 @@ def word(path: Path) -> Iterator[str]:
     yield from _properties(tree)
 
 
-def slides(path: Path) -> Iterator[str]:
+def slides(path: Path, records: bytes) -> Iterator[str]:
     tree = _parse(path.read_bytes(), "ppt")
     writer = _Writer()
     for number, slide in enumerate(tree["sections"], 1):
@@ -47,7 +49,26 @@ def slides(path: Path) -> Iterator[str]:
         yield from notation.aside("Notes", writer.blocks(slide.get("speaker_notes") or []))
         yield from writer.margins(slide, "header")
         yield from writer.margins(slide, "footer")
+    for strings in _string_groups(records, _COMMENT):
+        yield from notation.comment(strings.get(0), [strings.get(1, "")])
+    margins = (text for strings in _string_groups(records, _HEADERS_AND_FOOTERS) for text in strings.values())
+    yield from notation.aside("Headers and footers", dict.fromkeys(margins))
     yield from _properties(tree)
+
+
+def _string_groups(records: bytes, container: int) -> Iterator[dict[int, str]]:
+    """The strings in each container of one type, by their role. office-oxide does not read these."""
+    for header in re.finditer(
+        rb"[\x0f\x3f\x4f]\0" + re.escape(container.to_bytes(2, "little")) + rb"(..\0\0)", records, re.DOTALL
+    ):
+        body = records[header.end() : header.end() + int.from_bytes(header[1], "little")]
+        strings = {}
+        while len(body) >= 8:
+            role, kind, size = struct.unpack_from("<HHI", body)
+            if kind == _STRING:
+                strings[role >> 4] = body[8 : 8 + size].decode("utf-16-le", "replace")
+            body = body[8 + size :]
+        yield strings
 
 
 def _parse(data: bytes, kind: Any) -> _Node:
@@ -87,8 +108,8 @@ class _Writer:
                     yield from notation.spanned_table(map(self._cell, row["cells"]) for row in node["rows"])
                 case "list":
                     yield from self._list(node, 0)
-                case "image" if text := node.get("alt_text"):
-                    yield notation.attachment(text) if text.startswith("Embedded ") else notation.image(text)
+                case "image" if alt := node.get("alt_text"):
+                    yield notation.attachment(alt) if alt.startswith("Embedded ") else notation.image(alt)
                 case "endnote" if node.get("marker") == "comment":
                     yield from notation.comment(node.get("author"), self._content(node))
                 case "footnote" | "endnote" | "text_box":

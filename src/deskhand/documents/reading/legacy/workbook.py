@@ -32,17 +32,16 @@ class _Extras:
     lines: list[str] = field(default_factory=list)
 
 
-def read(path: Path) -> Iterator[str]:
-    return from_records(path.read_bytes())
-
-
-def from_records(data: bytes) -> Iterator[str]:
+def read(path: Path, records: bytes | None = None) -> Iterator[str]:
+    """`records` are the workbook's, if the file is a container around them."""
+    data = records or path.read_bytes()
     try:
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
-    except xlrd.XLRDError as error:
+    except Exception as error:
         if "encrypted" in str(error):
             raise DeskhandError(PASSWORD) from error
-        raise
+        yield from _bare_values(path)
+        return
     starts = _sheet_starts(data) if book.biff_version >= _EXCEL_97 else dict.fromkeys(book.sheet_names(), len(data))
     for name, start in starts.items():
         extras = _extras(data, start)
@@ -51,6 +50,23 @@ def from_records(data: bytes) -> Iterator[str]:
         else:
             yield sheets.title(name)
         yield from dict.fromkeys(extras.lines)
+
+
+def _bare_values(path: Path) -> Iterator[str]:
+    """xlrd stops at irregular records that Excel, and calamine, pass over."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    yield "[The workbook is irregular, so only its values are shown.]"
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        for each in book.sheets_metadata:
+            yield sheets.title(each.name, hidden=each.visible != SheetVisibleEnum.Visible)
+            yield from sheets.rows(
+                Row(
+                    number,
+                    [Cell(i, number_formats.plain(v) if isinstance(v, float) else str(v)) for i, v in enumerate(row)],
+                )
+                for number, row in enumerate(book.get_sheet_by_name(each.name).to_python(skip_empty_area=False), 1)
+            )
 
 
 def _sheet(sheet: xlrd.sheet.Sheet, extras: _Extras) -> Iterator[str]:

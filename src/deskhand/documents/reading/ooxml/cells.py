@@ -38,6 +38,14 @@ class Values:
             for index, style in enumerate(find_all(styles, "cellXfs/xf"))
         }
         self._date1904 = markup.attribute(find(workbook.root, "workbookPr"), "date1904") in ("1", "true")
+        self._in_doubt = markup.attribute(find(workbook.root, "calcPr"), "fullCalcOnLoad") in ("1", "true")
+
+    def result(self, text: str | None, stored: str | None) -> str:
+        """A formula's value. Libraries that cannot calculate store none, or store 0 and ask Excel to recalculate."""
+        if text is None:
+            return "(not calculated)"
+        self._in_doubt &= stored == "0"
+        return f"{text} (perhaps not calculated)" if self._in_doubt else text
 
     def text(self, cell: Element, stored: str) -> str:
         match cell.get("t", "n"):
@@ -80,17 +88,18 @@ class Grid:
         for cell in row:
             address = cell.get("r")
             column = column_index_from_string(address.rstrip("0123456789")) - 1 if address else column + 1
-            text = formula = None
+            text = stored = formula = None
             for child in cell:
                 match markup.name(child):
                     case "v" if child.text or cell.get("t") == "str":
-                        text = self.values.text(cell, child.text or "")
+                        stored = child.text or ""
+                        text = self.values.text(cell, stored)
                     case "is":
                         text = rich_text(child)
                     case "f":
                         formula = self._formula(child, sheets.address(number - 1, column))
             if text or formula:
-                yield Cell(column, "(not calculated)" if text is None else text, formula)
+                yield Cell(column, self.values.result(text, stored) if formula else text or "", formula)
 
     def _formula(self, element: Element, address: str) -> str | None:
         """A formula that was filled down is stored once, and has to be moved to each other cell."""
