@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from deskhand.documents.checks.contents import READERS, Contents, UnreadableError
+from deskhand.documents.checks.contents import BOX, READERS, Contents, UnreadableError
 from deskhand.documents.fonts import fonts_for
 
 __all__ = ["Report", "check"]
@@ -29,6 +29,8 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+# Whoever opens the file has Latin letters, punctuation and emoji, and listing this computer's fonts is slow.
+_COMMON = re.compile("[\0-\u024f\u2000-\u20ac\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 _SHOWN = 8
 
 
@@ -71,9 +73,12 @@ def check(name: str, data: bytes, before: bytes | None = None) -> Report:
 def _undrawable(characters: set[str]) -> str:
     if "\ufffd" in characters:
         return "Some characters are damaged, and show as \ufffd. Write them again from their source."
-    # Every computer has Latin letters and punctuation, and listing its fonts is slow.
-    rare = sorted(c for c in characters if c > "\u024f" and not "\u2000" <= c <= "\u20ac")
-    return " ".join(fonts_for("".join(rare)).problems) if rare else ""
+    rare = _COMMON.sub("", "".join(sorted(characters)))
+    if rare and (problems := fonts_for(rare).problems):
+        return " ".join(problems)
+    if BOX in characters:
+        return "No installed font has some of the characters, so they show as boxes. Leave out emoji and rare symbols."
+    return ""
 
 
 def _added(new: Iterable[str], old: Iterable[str] | None) -> list[str]:

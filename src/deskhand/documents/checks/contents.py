@@ -7,11 +7,15 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 from urllib.parse import unquote
 
 from lxml import etree, html
 
 from deskhand.core.errors import DeskhandError
+
+BOX = "\0"
+"""Stands in the text for characters that are known to be drawn as boxes."""
 
 _MAX_UNPACKED_BYTES = 2 << 30
 _TEXT_PARTS = (
@@ -49,6 +53,8 @@ def _package(package: zipfile.ZipFile, root: str) -> Contents:
     main = next((t for t in _targets(package, "").values() if t and _root_name(package, t) == root), None)
     if main is None or "[content_types].xml" not in present:
         raise UnreadableError(f"it holds no {root}.")
+    if len(present) < len(names):
+        raise UnreadableError("two of its parts have the same name.")
     related = _targets(package, main)
     sheets = {
         related.get(identifier): sheet.get("name")
@@ -120,9 +126,17 @@ def _pdf(data: bytes) -> Contents:
 
     try:
         with pypdfium2.PdfDocument(data) as document:
-            return Contents("\n".join(page.get_textpage().get_text_bounded() for page in document))
+            return Contents("\n".join(_page_text(page.get_textpage()) for page in document))
     except pypdfium2.PdfiumError as error:
         raise UnreadableError(str(error)) from None
+
+
+def _page_text(page: Any) -> str:
+    """pdfium leaves a character that is drawn as a box out of the text, and gives it the code 0."""
+    from pypdfium2.raw import FPDFText_GetUnicode  # type: ignore[import-untyped]
+
+    has_box = any(FPDFText_GetUnicode(page, n) == 0 for n in range(page.count_chars()))
+    return str(page.get_text_bounded()) + BOX * has_box
 
 
 def _html(data: bytes) -> Contents:

@@ -50,6 +50,7 @@ class Inlines:
         self._load = load
         self._footnote = footnote
         self._problems = problems
+        self.lacks_images = False
 
     def read(self, tokens: Sequence[Token]) -> Line:
         line: list[Inline] = []
@@ -96,7 +97,8 @@ class Inlines:
         try:
             return load_picture(source, description, self._load)
         except (DeskhandError, OSError) as error:
-            self._problems.append(f"The image {source[:80]} was left out: {explain(error)}")
+            self.lacks_images = True
+            self._problems.append(f"The image {source[:80]} was left out. {explain(error)}")
             return Text(f"[{description or printable(source[:80])}]", frozenset({"italic"}))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from markdown_it.tree import SyntaxTreeNode
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.fonts import fonts_for
 from deskhand.documents.writing import tree
 from deskhand.documents.writing.chart_block import read_chart
 from deskhand.documents.writing.design import language_of
@@ -38,7 +39,8 @@ def parse(markdown: str, load: Loader, problems: list[str], *, slides: bool = Fa
     if front := _FRONT_MATTER.match(source):
         settings = {key: value.strip().strip("\"'") for key, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
         source = source[front.end() :]
-    blocks = _Parser(load, problems, slides).read(source)
+    parser = _Parser(load, problems, slides)
+    blocks = parser.read(source)
     if settings.get("toc", "").lower() in ("true", "yes") and tree.TableOfContents() not in blocks:
         after_title = int(bool(blocks) and isinstance(blocks[0], tree.Heading) and _is_title(blocks[0], blocks))
         blocks = (*blocks[:after_title], tree.TableOfContents(), *blocks[after_title:])
@@ -51,6 +53,7 @@ def parse(markdown: str, load: Loader, problems: list[str], *, slides: bool = Fa
         date=settings.get("date", ""),
         language=language_of(markdown),
         page=(height, width) if settings.get("orientation", "").lower() == "landscape" else (width, height),
+        lacks_images=parser.inlines.lacks_images,
     )
 
 
@@ -75,7 +78,7 @@ class _Parser:
     def __init__(self, load: Loader, problems: list[str], slides: bool) -> None:
         self._markdown = dialect(slides=slides)
         self._problems = problems
-        self._inlines = Inlines(load, self._footnote, problems)
+        self.inlines = Inlines(load, self._footnote, problems)
         self._lines: list[str] = []
         self._anchors: Counter[str] = Counter()
         self._definitions: dict[int, SyntaxTreeNode] = {}
@@ -142,7 +145,7 @@ class _Parser:
                 yield _MARKERS[kind]
 
     def _line(self, node: SyntaxTreeNode) -> Line:
-        return self._inlines.read(node.children[0].to_tokens()[0].children or ())
+        return self.inlines.read(node.children[0].to_tokens()[0].children or ())
 
     def _footnote(self, identifier: int) -> tree.Footnote | None:
         if self._in_footnote or identifier not in self._definitions:
@@ -182,6 +185,7 @@ class _Parser:
 
     def _fence(self, info: str, body: str) -> Block:
         if info.split()[:1] == ["chart"]:
+            self._problems += () if body.isascii() else fonts_for(body).problems
             try:
                 return tree.Figure(read_chart(info, body))
             except DeskhandError as error:

@@ -26,11 +26,10 @@ _NUMBERINGS = ("1.", "a.", "i.")
 _UNBROKEN = re.compile(r"[!-~]{12,}")
 
 
-def write_pdf(document: Document, problems: list[str]) -> bytes:
+def write_pdf(document: Document) -> bytes:
     source = _Source(document)
     body = source.body()
     fonts = fonts_for(body)
-    problems += fonts.problems
     language, region = document.language.split("-")
     is_latin = language == "en"
     # Quotation marks and ellipses are in both fonts, and in CJK text they belong to the CJK one.

@@ -14,7 +14,6 @@ from deskhand.documents.writing.tree import Picture
 from deskhand.documents.writing.typesetter import TypesettingError, typeset
 
 Loader: TypeAlias = Callable[[str], bytes]
-"""The bytes of a file that the Markdown names. It raises DeskhandError or OSError for one that may not be read."""
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 _MAX_SIDE = 4000  # Pixels: a full page at 340 dpi.
@@ -29,7 +28,7 @@ _SVG_ZOOM = 3
 
 def load_picture(source: str, description: str, load: Loader) -> Picture:
     if re.match(r"(?i)(https?|ftp):|[/\\]{2}", source):
-        raise DeskhandError("images are not fetched from the web. Save it in the folder and give its path.")
+        raise DeskhandError("Images are not fetched from the web. Save it in the folder and give its path.")
     try:
         is_inline = re.match(r"data:[^,]*;base64,", source)
         data = base64.b64decode(source[is_inline.end() :]) if is_inline else load(source.removeprefix("artifact:"))
@@ -38,7 +37,7 @@ def load_picture(source: str, description: str, load: Loader) -> Picture:
             return _picture(drawn, description, _POINTS_PER_PIXEL / _SVG_ZOOM)
         return _picture(data, description, _POINTS_PER_PIXEL)
     except (UnidentifiedImageError, Image.DecompressionBombError, TypesettingError, ValueError, SyntaxError):
-        raise DeskhandError("it is damaged, huge, or not a PNG, JPEG, GIF, WebP, BMP, TIFF or SVG image.") from None
+        raise DeskhandError("It is damaged, huge, or not a PNG, JPEG, GIF, WebP, BMP, TIFF or SVG image.") from None
 
 
 def as_picture(content: Picture | Chart) -> Picture:

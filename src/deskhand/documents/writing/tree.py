@@ -149,6 +149,8 @@ class Document:
     language: Language = "en-US"
     page: tuple[float, float] = (595.3, 841.9)
     """Width and height in points."""
+    lacks_images: bool = False
+    """An image could not be loaded, and its description stands in its place."""
 
     @property
     def byline(self) -> str:

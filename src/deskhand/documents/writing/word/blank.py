@@ -7,8 +7,8 @@ import docx
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part, XmlPart
-from docx.oxml import OxmlElement, parse_xml
-from docx.oxml.ns import qn
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
 
 from deskhand.documents.editing.elements import Element, children, descendants, ensure, name_of, remove
 from deskhand.documents.writing import design
@@ -25,7 +25,7 @@ _AFTER_UPDATE_FIELDS = {
     *("hdrShapeDefaults", "footnotePr", "endnotePr", "compat", "rsids", "mathPr", "attachedSchema", "themeFontLang"),
     *("clrSchemeMapping", "doNotIncludeSubdocsInStats", "doNotAutoCompressPictures", "forceUpgrade", "captions"),
     *("readModeInkLockDown", "smartTagType", "schemaLibrary", "shapeDefaults", "doNotEmbedSmartTags"),
-    *("decimalSymbol", "listSeparator", "docId", "defaultImageDpi", "chartTrackingRefBased"),
+    *("decimalSymbol", "listSeparator", "docId", "defaultImageDpi", "chartTrackingRefBased", "uiCompat97To2003"),
 }
 
 
@@ -126,7 +126,9 @@ class Blank:
         if isinstance(old, XmlPart):
             return old, old.element
         if old is None:
-            part = XmlPart(PackURI(f"/word/{kind}.xml"), content_type, OxmlElement(f"w:{kind}"), main.package)
+            part = XmlPart(
+                PackURI(f"/word/{kind}.xml"), content_type, parse_xml(f"<w:{kind} {nsdecls('w', 'r')}/>"), main.package
+            )
         else:
             part = XmlPart(old.partname, old.content_type, parse_xml(old.blob), main.package)
             del main.rels[key]
