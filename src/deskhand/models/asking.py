@@ -13,6 +13,7 @@ from deskhand.models.builtin_server import BuiltInServer
 from deskhand.models.clients import Clients
 from deskhand.models.draft import Draft
 from deskhand.models.errors import ContextOverflowError, PassingError, RejectedError
+from deskhand.models.gemini_schema import GeminiTools
 from deskhand.models.memo import Memo
 from deskhand.models.pictures import Pictures, illustrated
 from deskhand.models.prices import cost_of
@@ -29,7 +30,7 @@ _LONGEST_BACKOFF = 30
 
 @dataclass(frozen=True)
 class Retrying:
-    """Tells the user why the reply is late, or why it will come from another model."""
+    """Tells the user why the reply is late, or what was changed to get one."""
 
     text: str
 
@@ -52,6 +53,7 @@ class Asker:
         self._clients = clients
         self._server = server
         self._pictures = Pictures()
+        self._gemini_tools = GeminiTools()
         self._stripped: dict[str, Memo[Message, Message]] = {}
         """For each model, the messages that it only took once stripped, and what was sent for them."""
 
@@ -90,16 +92,18 @@ class Asker:
                 self._targets.lessons[target.model] = await wire.describe(target.name)
                 target = await self._reach(target.model)
             history = await self._history(target, request, effort)
-            for notice in wire.notices(request.tools):
-                yield Retrying(notice)
-            draft = Draft(target, request.tools)
-            async with aclosing(wire.stream(replace(request, history=history), draft)) as deltas:
+            tools = request.tools
+            if target.endpoint.api == "gemini" or "gemini" in target.name.lower():
+                tools, dropped = self._gemini_tools.convert(tools)
+                if dropped:
+                    yield Retrying(f"{target.model} cannot take the schema of {', '.join(dropped)}. Going on without.")
+            draft = Draft(target, tools)
+            async with aclosing(wire.stream(Request(request.system, history, tools), draft)) as deltas:
                 async for delta in deltas:
                     yield delta
-            *deltas_left, reply = draft.finish()
-        assert isinstance(reply, Reply)
-        for item in deltas_left:
-            yield item
+            reply = draft.finish()
+        for delta in draft.catch_up(reply.text):
+            yield delta
         for message in request.history if effort.stripped else ():
             if id(message) in effort.stripped:
                 self._stripped[target.model].put(message, effort.stripped[id(message)])

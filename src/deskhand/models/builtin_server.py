@@ -22,7 +22,7 @@ from deskhand.settings.home import Home
 class _Running:
     process: asyncio.subprocess.Process
     endpoint: Endpoint
-    window: int
+    options: dict[str, int | None]
 
 
 class BuiltInServer:
@@ -33,21 +33,21 @@ class BuiltInServer:
 
     async def serve(self, target: Target) -> Endpoint:
         file = model_file(target.name, self._home)
-        window = target.overrides.window or WINDOW
+        options = {"window": target.overrides.window or WINDOW, "threads": target.overrides.threads}
         async with self._starting:
             running = self._running.get(file)
-            if running and running.process.returncode is None and running.window == window:
+            if running and running.process.returncode is None and running.options == options:
                 return running.endpoint
             if running:
                 await _stop(running.process)
-            self._running[file] = await self._start(file, window)
+            self._running[file] = await self._start(file, options)
             return self._running[file].endpoint
 
     async def close(self) -> None:
         while self._running:
             await _stop(self._running.popitem()[1].process)
 
-    async def _start(self, file: Path, window: int) -> _Running:
+    async def _start(self, file: Path, options: dict[str, int | None]) -> _Running:
         self._home.create()
         log = self._home.root / "local-model.log"
         key = secrets.token_urlsafe()
@@ -59,7 +59,7 @@ class BuiltInServer:
         assert process.stdin
         assert process.stdout
         try:
-            process.stdin.write(json.dumps({"file": str(file), "window": window, "key": key}).encode() + b"\n")
+            process.stdin.write(json.dumps({"file": str(file), "key": key, **options}).encode() + b"\n")
             address = (await process.stdout.readline()).decode().strip()
             if not address:
                 raise DeskhandError(
@@ -69,7 +69,7 @@ class BuiltInServer:
         except BaseException:
             await _stop(process)
             raise
-        return _Running(process, Endpoint(BUILT_IN, "chat", f"{address}/v1", key), window)
+        return _Running(process, Endpoint(BUILT_IN, "chat", f"{address}/v1", key), options)
 
 
 async def _stop(process: asyncio.subprocess.Process) -> None:

@@ -67,9 +67,9 @@ class Draft:
         if self._tools:
             start = possible_start(text, len(self._shown_text))
             text = text[: len(text) - undecided(text, *MARKS) if start is None else start]
-        return self._catch_up(text.rstrip())
+        return self.catch_up(text.rstrip())
 
-    def finish(self) -> Iterator[Delta | Reply]:
+    def finish(self) -> Reply:
         model = self.target.model
         if self.refusal:
             raise DeskhandError(f"{model} declined to answer ({self.refusal}). Reword the request, or switch model.")
@@ -81,10 +81,9 @@ class Draft:
             text, calls = recover_calls(text, self._tools)
         if not (text or calls or self.cut):
             raise PassingError(f"{model} gave an empty reply.", retries=2)
-        yield from self._catch_up(text)
         # In a reply that was cut, missing arguments may be ones that never arrived.
         nothing = "" if self.cut else "{}"
-        yield Reply(
+        return Reply(
             text=text,
             reasoning=(self.reasoning + self._content.reasoning).strip(),
             calls=tuple(new_call(tool or "unnamed", given if given.strip() else nothing) for tool, given in calls),
@@ -93,7 +92,8 @@ class Draft:
             private=Private(owner=self.target.owner, data=self.private) if self.private else None,
         )
 
-    def _catch_up(self, text: str) -> Iterator[Delta]:
+    def catch_up(self, text: str) -> Iterator[Delta]:
+        """The deltas that turn what has been shown into this text."""
         if not text.startswith(self._shown_text):
             self._shown_text, self._shown_reasoning = "", 0
             yield Delta(kind="restart")

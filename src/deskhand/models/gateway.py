@@ -13,6 +13,7 @@ from deskhand.core.messages import Delta, Reply, Request
 from deskhand.models import builtin, script
 from deskhand.models.asking import Asker, Retrying
 from deskhand.models.builtin_server import BuiltInServer
+from deskhand.models.catalog import Catalog
 from deskhand.models.clients import Clients
 from deskhand.models.errors import ContextOverflowError
 from deskhand.models.pictures import turn_has_pictures
@@ -38,6 +39,7 @@ class Gateway:
         self._clients = Clients(settings, vault)
         self._server = BuiltInServer(home)
         self._asker = Asker(settings, self._targets, self._clients, self._server)
+        self.catalog = Catalog(settings, vault, home, self._clients, self._ask)
         self._resting_until: dict[str, float] = {}
 
     def check(self, model: str) -> None:

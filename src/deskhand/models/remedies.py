@@ -10,6 +10,7 @@ _OPTIONAL = {
     "max_tokens": r"max_tokens.*max_completion_tokens.{0,3} instead",
     "include": r"encrypted[ ._]content.* not supported",
     "thinking": r"adaptive",
+    "cache_control": r"cache_control",
 }
 """Parameters that a request can do without, and how a server that does not take them says so."""
 

@@ -58,8 +58,10 @@ def _calls(text: str, offered: Mapping[str, ToolSpec]) -> list[Written]:
 
 def _from_json(value: object, offered: Mapping[str, ToolSpec]) -> Written | None:
     match value:
+        case {"description": _}:  # It is a tool's definition.
+            return None
         case {"name": str(name), "arguments": arguments} | {"name": str(name), "parameters": arguments}:
-            if name in offered and "description" not in value:  # With a description it is the tool's definition.
+            if name in offered:
                 return name, arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
     return None
 

@@ -40,6 +40,7 @@ class ModelOverrides(BaseModel, extra="forbid", frozen=True):
     window: PositiveInt | None = Field(None, description="Its context size in tokens.")
     max_output: PositiveInt | None = Field(None, description="The most tokens in one reply.")
     vision: bool | None = Field(None, description="Whether it takes pictures.")
+    threads: PositiveInt | None = Field(None, description="Processor threads for a `local:` model. Unset: one a core.")
     prices: Prices | None = Field(None, description="US dollars for a million `input`, `output` and `cached` tokens.")
     options: dict[str, JsonValue] = Field({}, description="Added to each request's body, such as `temperature`.")
 

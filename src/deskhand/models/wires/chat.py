@@ -156,7 +156,8 @@ class _Reader:
         for detail in delta.get("reasoning_details") or []:
             _add_detail(self._private("message").setdefault("reasoning_details", []), detail)
         content = delta.get("content") or delta.get("refusal") or ""
-        for part in [{"text": content}] if isinstance(content, str) else content:
+        parts: list[Json] = [{"text": content}] if isinstance(content, str) else content
+        for part in parts:
             draft.write(part.get("text") or "")
             draft.reasoning += "".join(piece.get("text", "") for piece in part.get("thinking") or [])
         for fragment in delta.get("tool_calls") or []:

@@ -4,13 +4,15 @@ import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import cached_property
+from importlib.util import find_spec
 
 import httpx2
 import openai
+from openai.providers import bedrock
 
 from deskhand.core.errors import DeskhandError
 from deskhand.models.faults import ServerSaidError
-from deskhand.models.wires.wire import Json, Wire
+from deskhand.models.wires.wire import NO_BOTO, Json, Wire
 
 DONE: Json = {"done": True}
 """The event for `[DONE]`."""
@@ -21,11 +23,9 @@ _LARGEST_EVENT = 32 * 2**20
 class OpenAIWire(Wire):
     @cached_property
     def _client(self) -> openai.AsyncOpenAI:
-        endpoint = self.endpoint
-        shared: Json = {"http_client": self.http, "timeout": self.http.timeout, "max_retries": 0}
-        shared["default_headers"] = dict(endpoint.headers)
+        endpoint, shared = self.endpoint, self.sdk_options
         if endpoint.cloud == "bedrock":
-            return openai.AsyncOpenAI(provider=openai.providers.bedrock(**self._bedrock_options()), **shared)
+            return openai.AsyncOpenAI(provider=bedrock(**self._bedrock_options()), **shared)
         client = openai.AsyncOpenAI(base_url=endpoint.url, api_key=endpoint.key or "none", **shared)
         if endpoint.provider != "openai":
             client.organization = client.project = None  # The SDK took OpenAI's from the environment.
@@ -36,6 +36,8 @@ class OpenAIWire(Wire):
         options: Json = {"endpoint": "runtime", "region": endpoint.region, "base_url": f"{endpoint.url}/openai/v1"}
         if endpoint.key:
             return options | {"api_key": endpoint.key}
+        if not find_spec("botocore"):
+            raise DeskhandError(NO_BOTO)
         if "aws_access_key" not in aws:
             return options | {"profile": aws.get("aws_profile")}
         return options | {

@@ -19,11 +19,13 @@ from deskhand.models.errors import PassingError
 from deskhand.models.memo import Memo
 from deskhand.models.profiles import Lessons, Target
 from deskhand.models.providers import Endpoint
+from deskhand.models.wires.google_sign_in import GoogleSignIn
 from deskhand.settings.models import NetworkSettings
 
 Json = dict[str, Any]
 NOTHING = "(empty)"
 """Stands for text that is missing, since several providers refuse an empty message."""
+NO_BOTO = "Amazon Bedrock needs the AWS libraries. Install Deskhand with its extra: deskhand[bedrock]."
 UNSIGNED = "skip_thought_signature_validator"
 """Google's placeholder for the signature of a call that another model made."""
 
@@ -32,7 +34,13 @@ class Wire(ABC):
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient, network: NetworkSettings) -> None:
         self.endpoint = endpoint
         self.http = http
-        self.network = network
+        self.google = GoogleSignIn(endpoint.key, network)
+        self.sdk_options: Json = {
+            "http_client": http,
+            "timeout": http.timeout,
+            "max_retries": 0,
+            "default_headers": dict(endpoint.headers),
+        }
         self._encoded: dict[tuple[str, str], Memo[Message, list[Json]]] = {}
 
     @abstractmethod
@@ -62,10 +70,6 @@ class Wire(ABC):
     async def describe(self, name: str) -> Lessons:
         """What the server tells of a model, where a request cannot safely be made without knowing."""
         return Lessons()
-
-    def notices(self, tools: Sequence[ToolSpec]) -> list[str]:
-        """What the user has not yet been told about tools that cannot be offered."""
-        return []
 
     async def stream(self, request: Request, draft: Draft) -> AsyncGenerator[Delta]:
         target = draft.target
