@@ -15,7 +15,7 @@ MUTED = "#5B6573"
 GRID = "#E3E7EC"
 
 _MAX_CATEGORIES: dict[ChartKind, int] = {"column": 400, "bar": 60, "pie": 60}
-_MAX_POINTS = 100_000
+MOST_POINTS = 100_000
 _MAX_SERIES = 20
 
 
@@ -49,7 +49,7 @@ class Chart:
             raise DeskhandError(f"Each series needs one value for each of the {len(self.categories)} categories.")
         if not all(map(math.isfinite, values)):
             raise DeskhandError("A value in the chart is infinite or not a number. Look for a division by zero.")
-        most = _MAX_CATEGORIES.get(self.kind, _MAX_POINTS)
+        most = _MAX_CATEGORIES.get(self.kind, MOST_POINTS)
         if len(self.categories) > most or len(self.series) > _MAX_SERIES:
             raise DeskhandError(
                 f"A {self.kind} chart holds {most:,} categories and {_MAX_SERIES} series, and this has "

@@ -40,6 +40,11 @@ def fonts_for(text: str) -> Fonts:
         return _choose(text) if fonts.missing and _add_new_fonts() else fonts
 
 
+def text_width(text: str) -> int:
+    """In Latin letters, of which a CJK character takes two."""
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
 def _choose(text: str) -> Fonts:
     installed = _installed()
     # Han characters have regional shapes, which only the kana or hangul beside them can decide.

@@ -20,7 +20,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
 from deskhand.documents.charts import GRID, INK, MUTED, PALETTE, Chart, Drawing
-from deskhand.documents.fonts import fonts_for
+from deskhand.documents.fonts import fonts_for, text_width
 
 _AXIS_WIDTH = 100  # How many Latin letters of a label fit along the horizontal axis.
 _MAX_SLICES = 8
@@ -98,6 +98,8 @@ class _Plot:
             bars = (self.axes.barh if is_lying else self.axes.bar)(
                 places, np.nan_to_num(values), thickness, base, color=self.colours[n]
             )
+            for bar in bars:  # The axis may stop at zero, but not at the start of a bar that tops a stack.
+                (bar.sticky_edges.x if is_lying else bar.sticky_edges.y)[:] = [0]
             if is_labelled:
                 self.axes.bar_label(bars, self._labels(values), padding=3, color=INK, fontproperties=self._font(9))
         (self.axes.set_xmargin if is_lying else self.axes.set_ymargin)(0.14 if is_lying else 0.1)
@@ -177,13 +179,13 @@ class _Plot:
         room = _AXIS_WIDTH // len(names) - 1
         if self.chart.kind == "bar":
             names = tuple(_wrap(name, 34, 2 if len(names) <= 10 else 1) for name in names)
-        elif max(_width(word) for name in names for word in name.split() or [""]) <= room or room >= 11:
+        elif max(text_width(word) for name in names for word in name.split() or [""]) <= room or room >= 11:
             names = tuple(_wrap(name, room, 3) for name in names)
         elif self.chart.kind == "column" and len(names) <= 36:
             names, slant = tuple(_wrap(name, 24, 1) for name in names), 40
         else:
             names = tuple(_wrap(name, 24, 1) for name in names)
-            step = math.ceil(len(names) * (max(map(_width, names)) + 4) / _AXIS_WIDTH)
+            step = math.ceil(len(names) * (max(map(text_width, names)) + 4) / _AXIS_WIDTH)
         axis.set_ticks(range(0, len(names), step), [self._text(name) for name in names[::step]])
         for label in axis.get_ticklabels() if slant else ():
             label.set(rotation=slant, horizontalalignment="right", rotation_mode="anchor")
@@ -195,7 +197,7 @@ class _Plot:
             keys,
             [self._text(name) for name in names],
             loc="outside lower center",
-            ncols=max(1, _AXIS_WIDTH // (max(map(_width, names)) + 8)),
+            ncols=max(1, _AXIS_WIDTH // (max(map(text_width, names)) + 8)),
             frameon=False,
             handlelength=0.9,
             labelcolor=INK,
@@ -208,12 +210,8 @@ def _decimals(values: NDArray[np.float64]) -> int:
     return next((n for n in range(10) if np.allclose(values.round(n), values, rtol=1e-12, atol=1e-12)), 10)
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
 def _wrap(text: str, width: int, lines: int) -> str:
-    characters = max(2, width * len(text) // (_width(text) or 1))
+    characters = max(2, width * len(text) // (text_width(text) or 1))
     wrapped = textwrap.wrap(text, characters)
     if len(wrapped) > lines:
         wrapped[lines - 1 :] = [" ".join(wrapped[lines - 1 :])[: characters - 1] + "…"]

@@ -1,0 +1,117 @@
+"""Turn the files of a source into one table, and say what was found in them."""
+
+import re
+import shutil
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+
+import duckdb
+
+from deskhand.core.errors import DeskhandError
+from deskhand.documents.tables.columns import Typing
+from deskhand.documents.tables.database import Database, literal
+from deskhand.documents.tables.grids import Grid, read_delimited, read_sheet
+from deskhand.documents.tables.layout import Layout
+from deskhand.documents.tables.sources import Options, Source, identifier
+from deskhand.documents.text import open_text
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_MOST_COLUMNS = 2000
+_SLOW_ROWS = 250_000
+_COLUMNS_SHOWN = 80
+_NOTES_SHOWN = 30
+
+
+def load(database: Database, schema: str, source: Source, files: Mapping[str, Path]) -> list[str]:
+    """Create `schema.ALIAS`. Several files are stacked by column name, with a column `filename`."""
+    database.rows(f"CREATE SCHEMA {schema}")
+    is_stack = len(files) > 1 or source.names != tuple(files)
+    title, notes, parts, shapes = ", ".join(source.names), [], [], set()
+    for n, (name, path) in enumerate(files.items()):
+        part = f"{schema}_part{n}"
+        try:
+            sheet, found = _load_file(database, part, path, source.options)
+        except DeskhandError as error:
+            raise DeskhandError(f"{name} cannot be read as a table. {error}") from None
+        except duckdb.InvalidInputException as error:
+            cause = re.sub(r"""^.*?Error: |( in file)? ["'][^"']*\.data["']""", "", str(error).splitlines()[0])
+            raise DeskhandError(f"{name} cannot be read as a table. {cause.strip()}") from None
+        notes += [f"{name}: {note}" if is_stack else note for note in found]
+        title += f", sheet {sheet!r}" if sheet and not is_stack else ""
+        parts.append(f"SELECT *{f', {literal(name)} AS filename' * is_stack} FROM {part}")
+        shapes.add(frozenset(column.name.lower() for column in database.columns(part)))
+    table = f"{schema}.{identifier(source.alias)}"
+    database.rows(f"CREATE VIEW {table} AS {' UNION ALL BY NAME '.join(parts)}")
+    if partial := sorted(frozenset.union(*shapes) - frozenset.intersection(*shapes)):
+        notes.insert(0, f"Only some of the files have the columns {', '.join(partial)}. In the others they are NULL.")
+    count = database.value(f"SELECT count(*) FROM {table}")
+    size = f"{len(files)} files, " * is_stack + f"{count:,} row{'s' * (count != 1)}"
+    columns = ", ".join(_some([str(column)[:300] for column in database.columns(table)], _COLUMNS_SHOWN))
+    return [f"{title} ({size}): {columns}", *(f"- {note}" for note in _some(notes, _NOTES_SHOWN))]
+
+
+def _some(items: list[str], most: int) -> list[str]:
+    return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more"]
+
+
+def _load_file(database: Database, table: str, path: Path, options: Options) -> tuple[str | None, list[str]]:
+    with path.open("rb") as file:
+        start = file.read(512)
+    if start.startswith(b"PAR1"):
+        copy = shutil.copyfile(path, database.new_file())
+        database.rows(f"CREATE VIEW {table} AS FROM read_parquet({literal(copy)}, hive_partitioning=false)")
+        return None, []
+    if path.suffix.lower() in _JSON_SUFFIXES:
+        return None, _load_json(database, table, path)
+    if start.lstrip(b"\xef\xbb\xbf \r\n").lower().startswith((b"%pdf", b"<?xml", b"<html", b"<!doctype", b"<table")):
+        raise DeskhandError("It is a PDF, a web page or XML. Read it with read_file.")
+    grid = (read_sheet if start.startswith(_WORKBOOK_SIGNATURES) else read_delimited)(path, options)
+    return grid.sheet, _load_grid(database, table, grid, options)
+
+
+def _load_json(database: Database, table: str, path: Path) -> list[str]:
+    copy = database.new_file()
+    with open_text(path) as text, copy.open("w", encoding="utf-8") as target:
+        shutil.copyfileobj(text, target)
+    # Left to itself, DuckDB would pick an order for 01-02-2024 without a word.
+    settings = f"sample_size=-1, dateformat='iso', timestampformat='iso', maximum_object_size={copy.stat().st_size + 1}"
+    database.rows(f"CREATE TABLE {table} AS FROM read_json({literal(copy)}, {settings})")
+    return [
+        f"For a row for each item: SELECT unnest({identifier(column.name)}, recursive := true) FROM …"
+        for column in database.columns(table)
+        if column.type.startswith("STRUCT") and column.type.endswith("[]")
+    ]
+
+
+def _load_grid(database: Database, table: str, grid: Grid, options: Options) -> list[str]:
+    layout = Layout(grid, options)
+    if len(layout.names) > _MOST_COLUMNS:
+        raise DeskhandError(f"It has more than {_MOST_COLUMNS:,} columns. Pick some with range='A:Z'.")
+    raw = [f"c{n}" for n in range(len(layout.names))]
+    tidy = (f"nullif(trim(nfc_normalize(replace({c}, '\xa0', ' ')), ' \t\n\u3000'), '') AS {c}" for c in raw)
+    rows = ((number, *cells) for number, cells in layout.rows())
+    database.stage("raw", ["n", *raw], rows, select=f"n::INT AS n, {', '.join(tidy)}")
+    (counts,) = database.rows("SELECT count(COLUMNS('^c')) FROM raw")
+    names = _distinct_names({n: name for n, name in enumerate(layout.names) if name or counts[n]})
+    typing = Typing(database, names, options, grid)
+    database.rows(f"CREATE TABLE {table} AS {typing.select()}")
+    database.rows("DROP TABLE raw")
+    advice = ["Each query loads this file anew. For many queries, save it as .parquet once."] * (
+        max(counts) > _SLOW_ROWS
+    )
+    return [*grid.notes, *layout.notes(), *typing.notes, *advice]
+
+
+def _distinct_names(names: dict[int, str]) -> dict[int, str]:
+    taken: set[str] = set()
+    distinct = {}
+    for position, (n, name) in enumerate(names.items()):
+        stem = distinct[n] = " ".join(unicodedata.normalize("NFC", name).split()) or f"column{position}"
+        copies = 0
+        while distinct[n].lower() in taken:
+            copies += 1
+            distinct[n] = f"{stem}_{copies}"
+        taken.add(distinct[n].lower())
+    return distinct

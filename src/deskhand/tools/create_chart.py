@@ -1,0 +1,45 @@
+"""The tool that draws a query's result as a picture."""
+
+from dataclasses import replace
+from functools import partial
+
+from deskhand.core.effects import Propose
+from deskhand.core.errors import DeskhandError
+from deskhand.core.results import Checked, Result
+from deskhand.core.tool import tool
+from deskhand.documents.charts import MOST_POINTS, ChartKind, draw
+from deskhand.documents.tables import query
+from deskhand.tools.context import ToolContext
+from deskhand.tools.saving import refuse_unseen, save
+from deskhand.tools.table_files import locate
+
+_ROWS_SHOWN = 24
+
+
+@tool(effects=lambda args: [Propose()], keywords="graph plot 图表 柱状图 折线图 饼图")
+def create_chart(
+    ctx: ToolContext,
+    path: str,
+    sql: str,
+    kind: ChartKind = "column",
+    title: str = "",
+    unit: str = "",
+    stacked: bool = False,
+) -> Result:
+    """Draw a .png or .svg from SQL as in query_data: a label column, then number columns. unit is like $ or %."""
+    target = ctx.folders.resolve(path, write=True)
+    name, suffix = ctx.folders.display(target), target.suffix.lower()
+    if suffix not in (".png", ".svg"):
+        raise DeskhandError(f"A chart is saved as .png or .svg, and {name} is neither.")
+    refuse_unseen(ctx, target)
+    answer = query(sql, partial(locate, ctx.folders), rows=MOST_POINTS, stopping=ctx.stopping)
+    try:
+        chart = replace(answer.chart(kind, title), unit=unit, stacked=stacked)
+    except DeskhandError as error:
+        raise DeskhandError(" ".join([str(error), *answer.notes])) from None
+    drawing = draw(chart, "png" if suffix == ".png" else "svg")
+    checked = Checked(
+        path=name, checked=() if drawing.problems else ("no missing characters",), problems=drawing.problems
+    )
+    told = [f"Saved {name}.", *(f"Problem: {problem}" for problem in drawing.problems), answer.text(_ROWS_SHOWN)]
+    return save(ctx, target, drawing.data, "\n".join(told), facts=[checked])
