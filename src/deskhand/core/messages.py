@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from pydantic import JsonValue
@@ -76,7 +75,7 @@ class ToolSpec:
     parameters: dict[str, JsonValue]
     """A JSON Schema."""
 
-    @cached_property
+    @property
     def size(self) -> int:
         """Roughly, in bytes."""
         return len(f"{self.name}{self.description}{self.parameters}".encode())

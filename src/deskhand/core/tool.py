@@ -1,7 +1,9 @@
 """A tool is a typed function. Its schema comes from its signature, and it must declare its effects."""
 
 import inspect
+import json
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Concatenate, Generic, TypeVar, get_type_hints
@@ -18,6 +20,8 @@ from deskhand.core.results import Result
 
 Context = TypeVar("Context")
 Returned = Result | Question | Plan | FolderRequest
+
+_CONTAINER_ERRORS = ("list_type", "tuple_type", "dict_type", "model_type")
 
 
 class ArgumentError(DeskhandError):
@@ -50,7 +54,22 @@ class Tool(Generic[Context]):
         try:
             return self._arguments.model_validate_json(arguments)
         except ValidationError as error:
+            failure = error
+        try:
+            return self._arguments.model_validate_json(self._without_quirks(arguments, failure))
+        except ValidationError as error:
             raise ArgumentError(self._hint(error)) from None
+
+    def _without_quirks(self, arguments: str, error: ValidationError) -> str:
+        """Models send null for "leave it out", and lists as JSON text. Neither leaves a doubt about what is meant."""
+        if not all(problem["loc"] for problem in error.errors()):
+            return arguments
+        given = {name: value for name, value in json.loads(arguments).items() if value is not None}
+        for problem in error.errors():
+            if len(problem["loc"]) == 1 and problem["type"] in _CONTAINER_ERRORS and isinstance(problem["input"], str):
+                with suppress(ValueError):
+                    given[problem["loc"][0]] = json.loads(problem["input"])
+        return json.dumps(given)
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote, unquote
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, PlainValidator
 
 _RAW_NAME = "bytes:"
 
@@ -22,14 +22,20 @@ def _spell(path: Path) -> str:
     return text if _without_surrogates(text) == text else _RAW_NAME + quote(text, errors="surrogateescape")
 
 
-def _unspell(text: object) -> object:
+def _unspell(text: object) -> Path:
+    if not isinstance(text, str | Path):
+        raise ValueError("a path is expected")
     if isinstance(text, str) and text.startswith(_RAW_NAME):
         return Path(unquote(text.removeprefix(_RAW_NAME), errors="surrogateescape"))
-    return Path(text) if isinstance(text, str) else text
+    return text if isinstance(text, Path) else Path(text)
 
 
 Text = Annotated[str, BeforeValidator(_without_surrogates)]
 """Text from outside. JSON cannot hold a lone surrogate, so each becomes a question mark."""
 
-AbsolutePath = Annotated[Path, BeforeValidator(_unspell), PlainSerializer(_spell, return_type=str, when_used="json")]
+AbsolutePath = Annotated[
+    Path,
+    PlainValidator(_unspell, json_schema_input_type=str),
+    PlainSerializer(_spell, return_type=str, when_used="json"),
+]
 """A real location. A name that is not UTF-8, as old archives leave them, survives storage byte for byte."""

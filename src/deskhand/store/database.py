@@ -71,6 +71,10 @@ class Database:
                 finally:
                     self._connection.rollback()
 
+    def check(self) -> None:
+        if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
+            raise StoreError(f"{self.path} is damaged: {verdict}. Put a backup of the state folder back.")
+
     def copy_to(self, path: Path) -> None:
         """A consistent copy under the same key."""
         path.unlink(missing_ok=True)

@@ -15,6 +15,9 @@ class Inbox:
         rows = self._database.rows("SELECT body FROM asks JOIN events USING (seq) WHERE open ORDER BY seq")
         return [e.AskOpened.model_validate_json(body).ask for (body,) in rows]
 
+    def is_waiting(self, ask: str) -> bool:
+        return bool(self._database.value("SELECT open FROM asks WHERE id = ?", ask))
+
     def get(self, ask: str) -> Ask:
         """An ask, whether or not it is still open."""
         if body := self._database.value("SELECT body FROM asks JOIN events USING (seq) WHERE id = ?", ask):

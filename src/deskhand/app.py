@@ -1,0 +1,103 @@
+"""The one place that wires the parts together. Every surface starts from an `App`."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from deskhand.core.changes import Folder
+from deskhand.core.tool import Tool
+from deskhand.documents.reading import Reader
+from deskhand.models.gateway import Gateway
+from deskhand.runtime.answers import Answers
+from deskhand.runtime.feed import Feed
+from deskhand.runtime.locks import Locks
+from deskhand.runtime.parts import Parts
+from deskhand.runtime.projects import Projects
+from deskhand.runtime.prompts import Prompts
+from deskhand.runtime.tasks import Tasks
+from deskhand.sandbox.shell import Shell
+from deskhand.settings.file import SettingsFile
+from deskhand.settings.home import Home
+from deskhand.store.store import Store
+from deskhand.tools.builtin import BUILT_IN
+from deskhand.tools.context import ToolContext
+from deskhand.tools.toolbox import Toolbox
+from deskhand.vault.secrets import Vault
+from deskhand.vault.store_key import StoreKey
+from deskhand.workspace.folders import open_folder
+from deskhand.workspace.undo import UndoStore
+
+
+class App:
+    """Use it from one event loop. Read through `store`; change things through `tasks`, `answers` and `projects`."""
+
+    def __init__(self, home: Home, extra_tools: Iterable[Tool[ToolContext]] = ()) -> None:
+        self.home = home
+        self.config = SettingsFile(home)
+        settings = self.config.current()
+        self.store, key = open_store(home)
+        self.vault = Vault(home.root, self.store.secrets, key)
+        self.feed = Feed(self.store.log)
+        self.locks = Locks(home.locks)
+        self.models = Gateway(self.config.current, self.vault, home)
+        self.reader = Reader(home.cache)
+        self.undo = UndoStore(home.undo, settings.undo)
+        self.shell = Shell(settings.shell, home)
+        self.parts = Parts(
+            home=home,
+            settings=self.config.current,
+            store=self.store,
+            vault=self.vault,
+            feed=self.feed,
+            locks=self.locks,
+            prompts=Prompts(home.root / "prompts"),
+            models=self.models,
+            toolbox=Toolbox([*BUILT_IN, *extra_tools]),
+            undo=self.undo,
+            reader=self.reader,
+            shell=self.shell,
+        )
+        self.tasks = Tasks(self.parts)
+        self.answers = Answers(self.parts)
+        self.projects = Projects(self.store)
+
+    def folder(self, path: str | Path, *, writable: bool = True) -> Folder:
+        """A folder that the user names, checked."""
+        return open_folder(path, writable=writable, state=self.home.root, base=Path.cwd())
+
+    async def close(self) -> None:
+        await self.shell.close()
+        await self.models.close()
+        self.reader.close()
+        self.store.close()
+
+
+@asynccontextmanager
+async def open_app(home: Home | None = None, extra_tools: Iterable[Tool[ToolContext]] = ()) -> AsyncIterator[App]:
+    app = App(home or Home.locate(), extra_tools)
+    try:
+        yield app
+    finally:
+        await app.close()
+
+
+def store_key(home: Home) -> StoreKey:
+    return StoreKey(home.root, use_keychain=not home.portable)
+
+
+def open_store(home: Home) -> tuple[Store, str]:
+    """With its key. The lock keeps two first launches from making two keys, or migrating at once."""
+    home.create()
+    with FileLock(home.locks / "store"):
+        key = store_key(home).load(create=not home.database.exists())
+        return Store(home.database, key), key
+
+
+def restore_key(home: Home, key: str) -> None:
+    """Keeps the key only if it opens the store."""
+    home.create()
+    if home.database.exists():
+        Store(home.database, key).close()
+    store_key(home).save(key)

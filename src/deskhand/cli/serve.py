@@ -1,0 +1,104 @@
+"""`deskhand serve`, and the app that bare `deskhand` opens."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from deskhand.server.service import Defaults
+
+_HOST, _PORT = "127.0.0.1", 8765
+_MODES = ("discuss", "ask", "plan", "interactive", "custom", "craft", "expert", "auto")
+
+
+@click.command()
+@click.option("--cwd", type=click.Path(exists=True, file_okay=False), default=".", help="The folder of a new task.")
+@click.option("--host", default=_HOST, show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=_PORT, show_default=True, help="0 takes any free port.")
+@click.option("--model", help="The model of a new task, as provider:model.")
+@click.option("--mode", type=click.Choice(_MODES, case_sensitive=False), help="The mode of a new task.")
+@click.option("--allow-remote", is_flag=True, help="Needed for a --host that other machines can reach.")
+def serve(cwd: str, host: str, port: int, model: str | None, mode: str | None, allow_remote: bool) -> None:
+    """Run the server, and open nothing."""
+    from pathlib import Path
+
+    from deskhand.core.modes import Mode
+    from deskhand.net.routes import is_loopback
+    from deskhand.server.service import Defaults
+
+    if remote := not is_loopback(host):
+        if not allow_remote:
+            raise click.UsageError(f"Other machines could reach {host}. Add --allow-remote if you mean that.")
+        click.echo(
+            f"Warning: other machines can reach {host}, and the traffic is not encrypted. "
+            "Whoever has the token can work in your files.",
+            err=True,
+        )
+    defaults = Defaults(Path(cwd).resolve(), model, Mode(mode) if mode else None)
+    _run(host, port, defaults, lambda link: click.echo(f"Sign in, once, at {link}"), remote=remote)
+
+
+def open_app() -> None:
+    """Opens the running app in the browser, or starts it first."""
+    from deskhand.server.launch import link_to_running
+    from deskhand.settings.home import Home
+
+    if link := link_to_running(Home.locate()):
+        click.echo("Deskhand is already running.")
+        return _browse(link)
+
+    from platformdirs import user_documents_path
+
+    from deskhand.server.service import Defaults
+
+    return _run(_HOST, _PORT, Defaults(user_documents_path() / "Deskhand"), _browse, or_any_port=True)
+
+
+def _browse(link: str) -> None:
+    import threading
+    import webbrowser
+
+    click.echo(f"If no window opens, go to {link}")
+    # Some browsers do not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=[link]).start()
+
+
+def _run(
+    host: str,
+    port: int,
+    defaults: Defaults,
+    show: Callable[[str], None],
+    *,
+    remote: bool = False,
+    or_any_port: bool = False,
+) -> None:
+    import asyncio
+    import os
+    import signal
+    import socket
+    from contextlib import suppress
+
+    from deskhand.server import launch, serving
+    from deskhand.server.access import Access
+    from deskhand.settings.home import Home
+
+    home = Home.locate()
+    names = (host, socket.gethostname(), f"{socket.gethostname()}.local") if remote else ()
+    access = Access(os.environ.get("DESKHAND_TOKEN"), remote_names=names)
+    # uvicorn repeats the signal once it has stopped. Taken as Ctrl+C, it lets commands and the store close first.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with launch.sole_server(home) as announce, launch.listen(host, port, or_any_port=or_any_port) as listener:
+        url = launch.address_of(listener)
+
+        def ready() -> None:
+            announce(launch.Running(url=url, token=access.token))
+            click.echo(f"Deskhand is running at {url}. Tasks go on until you press Ctrl+C here.")
+            show(url + access.new_link())
+
+        with suppress(KeyboardInterrupt):
+            asyncio.run(serving.serve(home, listener, access, defaults, ready))

@@ -1,0 +1,86 @@
+"""What works on this machine, and how to get what does not."""
+
+import platform
+import shutil
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Literal
+
+from deskhand.app import App, store_key
+from deskhand.core.errors import DeskhandError
+from deskhand.core.values import Text, Value
+from deskhand.documents.fonts import fonts_for
+
+State = Literal["ok", "limited", "broken"]
+
+
+class Finding(Value):
+    part: str
+    state: State
+    text: Text
+
+
+def examine(app: App) -> list[Finding]:
+    """Blocks, and uses no network."""
+    findings = []
+    for part, check in _CHECKS.items():
+        try:
+            state, text = check(app)
+        except DeskhandError as error:
+            state, text = "broken", str(error)
+        findings.append(Finding(part=part, state=state, text=text))
+    return findings
+
+
+def _version(app: App) -> tuple[State, str]:
+    return "ok", f"{version('deskhand')}, on Python {platform.python_version()} and {platform.system()}."
+
+
+def _state_folder(app: App) -> tuple[State, str]:
+    free = shutil.disk_usage(app.home.root).free
+    return "ok" if free > 2**30 else "limited", f"{app.home.root}, with {free / 1e9:.1f} GB free."
+
+
+def _store(app: App) -> tuple[State, str]:
+    app.store.database.check()
+    entries, _ = app.store.audit.verify()
+    key = store_key(app.home).file
+    where = key if key.exists() else "the system keychain"
+    return "ok", f"Sound, with {entries:,} audit entries. Its key is in {where}; `deskhand key export` prints it."
+
+
+def _model(app: App) -> tuple[State, str]:
+    if not (model := app.models.default()):
+        return "limited", "None is set. Run `deskhand models key PROVIDER`, or `deskhand models download`."
+    app.models.check(model)
+    return "ok", f"{model}. `deskhand models test` tries it."
+
+
+def _commands(app: App) -> tuple[State, str]:
+    found = app.shell.protection()
+    text = " ".join(filter(None, [found.summary, f"Sandbox: {found.sandbox}.", found.missing, found.advice]))
+    return "ok" if found.level == "staged" else "limited", text
+
+
+def _fonts(app: App) -> tuple[State, str]:
+    if fonts_for("财务").missing:
+        return "limited", "None has Chinese characters, which PDFs and charts need. Install Noto Sans CJK."
+    return "ok", "Latin and Chinese text can be drawn."
+
+
+def _ocr(app: App) -> tuple[State, str]:
+    if find_spec("rapidocr"):
+        return "ok", "Scans and pictures can be read."
+    return "limited", "Scans cannot be read without the `ocr` extra."
+
+
+_CHECKS: dict[str, Callable[[App], tuple[State, str]]] = {
+    "Deskhand": _version,
+    "State folder": _state_folder,
+    "Store": _store,
+    "Model": _model,
+    "Commands": _commands,
+    "Fonts": _fonts,
+    "OCR": _ocr,
+}

@@ -1,0 +1,71 @@
+"""Answering an ask, and taking a grant back. The first answer, from any surface or process, wins."""
+
+from deskhand.core import events as e
+from deskhand.core.asks import Answer, Approval, Ask, FolderRequest, Plan, Question
+from deskhand.core.errors import ConflictError, DeskhandError
+from deskhand.core.ids import new_id
+from deskhand.core.modes import Mode
+from deskhand.core.state import TaskState
+from deskhand.runtime.parts import Parts
+from deskhand.store.grants import HeldGrant
+
+
+class Answers:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    def give(self, ask_id: str, answer: Answer, *, by: str) -> str:
+        """Returns the task, which is then ready to be driven. `by` names the person and the surface, for the audit."""
+        parts = self._parts
+        ask = parts.store.inbox.get(ask_id)
+        journal = parts.journal(ask.task)
+        answer = answer.model_copy(update={"text": parts.vault.redact(answer.text)})
+
+        def answered() -> list[e.Event]:
+            waiting = journal.state.open_ask
+            if waiting is None or waiting.id != ask_id:
+                raise ConflictError(f"Ask {ask_id} is no longer waiting: it was answered, or its task moved on.")
+            consequences = self._consequences(journal.state, ask, answer, by) if answer.approved else []
+            return [e.AskAnswered(ask=ask_id, answer=answer, by=by), *consequences]
+
+        journal.decide(answered, sync=True)
+        return ask.task
+
+    def revoke(self, grant: str, *, by: str) -> None:
+        store = self._parts.store
+        if task := store.grants.get(grant).task:
+            self._parts.journal(task).append(e.GrantRevoked(id=grant, by=by), sync=True)
+        else:
+            store.grants.remove(grant, by, store.log.now())
+
+    def _consequences(self, state: TaskState, ask: Ask, answer: Answer, by: str) -> list[e.Event]:
+        if not isinstance(ask, Approval) and (answer.arguments is not None or answer.remember):
+            raise DeskhandError(f"Ask {ask.id} is not an approval, so it cannot be edited or remembered.")
+        setup = state.setup
+        match ask:
+            case Approval():
+                if answer.arguments is not None:
+                    self._parts.toolbox.find(ask.tool).parse(answer.arguments)
+                return self._remember(state, ask, answer, by) if answer.remember else []
+            case Question() if not answer.text.strip():
+                raise DeskhandError(f"Ask {ask.id} is a question, and needs an answer in words.")
+            case Plan():
+                mode = answer.mode or (setup.mode if setup.mode in (Mode.EXPERT, Mode.AUTO) else Mode.CRAFT)
+                return [e.SetupChanged(setup=setup.model_copy(update={"mode": mode}))]
+            case FolderRequest(folder=granted):
+                folders = {folder.path: folder for folder in [*setup.folders, granted]}
+                return [e.SetupChanged(setup=setup.model_copy(update={"folders": tuple(folders.values())}))]
+            case _:
+                return []
+
+    def _remember(self, state: TaskState, ask: Approval, answer: Answer, by: str) -> list[e.Event]:
+        store, project = self._parts.store, state.created.project
+        if not ask.verdict.offers:
+            raise DeskhandError(f"This can only be allowed once, because {ask.verdict.rule}.")
+        if answer.remember == "task":
+            return [e.GrantAdded(id=new_id("g"), grant=grant, by=by) for grant in ask.verdict.offers]
+        if project is None or store.projects.find(project) is None:
+            raise DeskhandError("This task is not in a project. Allow it for the task instead.")
+        for grant in ask.verdict.offers:
+            store.grants.add(HeldGrant(id=new_id("g"), grant=grant, project=project, created=store.log.now()), by)
+        return []

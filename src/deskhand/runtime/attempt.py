@@ -1,0 +1,141 @@
+"""One try at one call: from its arguments to either a result or an ask. It changes no file."""
+
+import asyncio
+import inspect
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from deskhand.core.asks import Ask
+from deskhand.core.effects import Effect
+from deskhand.core.errors import explain
+from deskhand.core.events import Outcome
+from deskhand.core.messages import Delta
+from deskhand.core.policy import Verdict
+from deskhand.core.results import Result
+from deskhand.core.state import OpenCall
+from deskhand.core.tool import ArgumentError, Returned, Tool
+from deskhand.runtime.gate import Gate, NotAllowed
+from deskhand.runtime.journal import Journal
+from deskhand.runtime.parts import Parts
+from deskhand.store.database import StoreError
+from deskhand.tools.context import ToolContext
+from deskhand.workspace.effects import effects_of
+
+NOTHING_APPLIED = "Nothing was applied."
+FILES_UNCHANGED = "The command ran, but none of its changes to files were applied."
+
+
+@dataclass(frozen=True)
+class Finish:
+    outcome: Outcome
+    result: Result = field(default_factory=Result)
+    remark: str = ""
+    verdict: Verdict | None = None
+
+    @classmethod
+    def of(cls, result: Result, verdict: Verdict | None) -> "Finish":
+        return cls("failed" if result.failed else "done", result, verdict=verdict)
+
+
+@dataclass(frozen=True)
+class Wait:
+    ask: Ask
+    held: Result | None = None
+
+
+class Attempt:
+    def __init__(self, parts: Parts, journal: Journal, call: OpenCall) -> None:
+        self._parts = parts
+        self._journal = journal
+        self._call = call
+        self._gate = Gate(parts, journal, call)
+        self._stopping = threading.Event()
+
+    async def run(self) -> Finish | Wait:
+        try:
+            held = self._call.held
+            return await (self._judge_changes(held, approved=True) if held else self._invoke())
+        except NotAllowed as refusal:
+            return self._denied() or Wait(self._gate.approval(refusal.effects))
+        except ArgumentError as error:
+            return Finish("invalid", remark=str(error))
+        except StoreError:
+            raise
+        except Exception as error:
+            return Finish.of(Result(text=explain(error), failed=True), self._gate.verdict)
+        finally:
+            self._stopping.set()
+
+    def context(self) -> ToolContext:
+        state, parts = self._journal.state, self._parts
+        return ToolContext(
+            task=state.id,
+            call=self._call.call.id,
+            folders=parts.folders(state),
+            undo=parts.undo,
+            reader=parts.reader,
+            seen=state.seen,
+            stopping=self._stopping,
+            show=self._show(),
+            require=self._require,
+            shell=parts.shell,
+            shell_state=state.shell,
+        )
+
+    async def _invoke(self) -> Finish | Wait:
+        tool = self._parts.toolbox.find(self._call.call.tool)
+        arguments = tool.parse(self._call.arguments)
+        self._gate.require(tool.effects(arguments))
+        returned = await _call(tool, self.context(), dict(arguments))
+        if not isinstance(returned, Result):
+            return Wait(returned)
+        if returned.changes is None or returned.applied:
+            return Finish.of(returned, self._gate.verdict)
+        return await self._judge_changes(returned, approved=False)
+
+    async def _judge_changes(self, result: Result, *, approved: bool) -> Finish | Wait:
+        """Approved changes are judged again, since the mode or the folders may have changed while the ask waited."""
+        changes, undo, folders = result.changes, self._parts.undo, self._parts.folders(self._journal.state)
+        assert changes is not None
+        try:
+            effects = await asyncio.to_thread(effects_of, changes, folders, undo)
+        except Exception:
+            undo.discard(changes)
+            raise
+        self._journal.catch_up()
+        decision = self._gate.decide(effects)
+        if decision == "allow" or (decision == "ask" and approved):
+            return Finish.of(result, self._gate.verdict)
+        if denied := self._denied(result):
+            undo.discard(changes)
+            return denied
+        return Wait(self._gate.approval(effects, await asyncio.to_thread(undo.preview, changes, folders)), result)
+
+    def _denied(self, result: Result | None = None) -> Finish | None:
+        verdict = self._gate.verdict
+        if verdict is None or verdict.decision != "deny":
+            return None
+        if result and self._gate.ran_command:
+            return Finish("denied", Result(text=result.text), f"Denied: {verdict.rule}. {FILES_UNCHANGED}", verdict)
+        return Finish("denied", remark=f"Denied: {verdict.rule}. {NOTHING_APPLIED}", verdict=verdict)
+
+    async def _require(self, effect: Effect) -> None:
+        self._gate.require([effect])
+
+    def _show(self) -> Callable[[str], None]:
+        loop = asyncio.get_running_loop()
+
+        def show(text: str) -> None:
+            delta = Delta(kind="output", text=self._parts.vault.redact(text), call=self._call.call.id)
+            loop.call_soon_threadsafe(self._journal.show, delta)
+
+        return show
+
+
+async def _call(tool: Tool[ToolContext], context: ToolContext, arguments: dict[str, object]) -> Returned:
+    if inspect.iscoroutinefunction(tool.function):
+        returned = tool.function(context, **arguments)
+    else:
+        returned = await asyncio.to_thread(tool.function, context, **arguments)
+    return await returned if inspect.isawaitable(returned) else returned

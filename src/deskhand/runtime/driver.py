@@ -1,0 +1,103 @@
+"""The loop: ask the state for the next step, perform it, and let its events change the state."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, assert_never
+
+from deskhand.core import events as e
+from deskhand.core import steps
+from deskhand.core.errors import explain
+from deskhand.core.messages import Delta
+from deskhand.core.state import TaskState
+from deskhand.core.steps import Step, next_step
+from deskhand.runtime.calls import Calls
+from deskhand.runtime.feed import POLL_SECONDS
+from deskhand.runtime.journal import Journal
+from deskhand.runtime.parts import Parts
+from deskhand.runtime.requests import ask_model
+from deskhand.runtime.review import review
+from deskhand.runtime.undo import finish_undo
+
+
+async def drive(parts: Parts, task: str) -> TaskState:
+    """Returns once the task is finished or waits for a person.
+
+    If another driver has the task this only watches, and takes over should that one die. Cancelling it leaves the
+    task as a crash would: ready to be resumed.
+    """
+    journal = parts.journal(task)
+    while next_step(journal.state) is not None:
+        with parts.locks.claim(task) as ours:
+            await (_Driver(parts, journal).run() if ours else asyncio.sleep(POLL_SECONDS))
+        journal.catch_up()
+    parts.feed.pump()
+    return journal.state
+
+
+class _Driver:
+    def __init__(self, parts: Parts, journal: Journal) -> None:
+        self._parts = parts
+        self._journal = journal
+        self._state = journal.state
+        self._calls = Calls(parts, journal)
+        self._stoppable: asyncio.Task[None] | None = None
+
+    async def run(self) -> None:
+        self._parts.vault.refresh()
+        with self._parts.feed.listen(self._heard, self._state.id):
+            self._journal.decide(lambda: [e.DriverStarted()] if self._state.status == "running" else [])
+            while (step := next_step(self._state)) is not None:
+                try:
+                    await self._perform(step)
+                except Exception as error:
+                    self._fail(error)
+        if self._state.ended:
+            await self._parts.shell.end_task(self._state.id)
+            if self._state.applied:
+                await asyncio.to_thread(self._parts.undo.prune)
+
+    async def _perform(self, step: Step) -> None:
+        match step:
+            case steps.AskModel():
+                await self._until_stopped(ask_model(self._parts, self._journal))
+            case steps.RunCalls():
+                await self._until_stopped(self._calls.run())
+            case steps.RecoverCall():
+                await self._calls.recover(step.call)
+            case steps.SkipCall():
+                self._calls.skip(step.call, step.because)
+            case steps.FinishUndo():
+                await finish_undo(self._parts, self._journal, step.started)
+            case steps.Warn():
+                self._journal.append(e.Noted(reason=step.reason, text=self._parts.prompts.note(step.reason)))
+            case steps.Review():
+                self._unless_overtaken(step, review(self._parts, self._state, step.reply))
+            case steps.EndTurn():
+                self._unless_overtaken(step, e.TurnEnded(ending=step.ending, reason=step.reason))
+            case _:
+                assert_never(step)
+
+    def _unless_overtaken(self, step: Step, event: e.Event) -> None:
+        """A message that arrives at the last moment keeps the turn going."""
+        self._journal.decide(lambda: [event] if next_step(self._state) == step else [], sync=True)
+
+    def _fail(self, error: Exception) -> None:
+        if self._state.status != "running" or self._state.undoing:
+            raise error
+        self._journal.append(e.TurnEnded(ending="failed", reason=self._parts.vault.redact(explain(error))))
+
+    async def _until_stopped(self, work: Coroutine[Any, Any, None]) -> None:
+        self._stoppable = running = asyncio.create_task(work)
+        try:
+            await running
+        except asyncio.CancelledError:
+            if (driver := asyncio.current_task()) and driver.cancelling():
+                raise
+            self._journal.catch_up()
+        finally:
+            self._stoppable = None
+
+    def _heard(self, task: str, item: e.Event | Delta) -> None:
+        if isinstance(item, e.StopRequested) and self._stoppable:
+            self._stoppable.cancel()
+            self._stoppable = None

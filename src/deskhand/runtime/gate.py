@@ -1,0 +1,108 @@
+"""Applies the policy to one call, with what the user has already approved for it."""
+
+from collections.abc import Sequence
+
+from deskhand.core.asks import Approval
+from deskhand.core.changes import Preview
+from deskhand.core.effects import Commit, Effect, Fetch, Run, Send
+from deskhand.core.events import CallStarted
+from deskhand.core.grants import FolderGrant, Grant
+from deskhand.core.policy import Authority, Decision, Verdict, judge
+from deskhand.core.state import OpenCall
+from deskhand.runtime.journal import Journal
+from deskhand.runtime.parts import Parts
+
+
+class NotAllowed(BaseException):
+    """Unwinds a tool whose effect needs a yes, or is denied. Not an `Exception`, so that no tool swallows it."""
+
+    def __init__(self, effects: Sequence[Effect]) -> None:
+        self.effects = effects
+
+
+class Gate:
+    def __init__(self, parts: Parts, journal: Journal, call: OpenCall) -> None:
+        self._parts = parts
+        self._journal = journal
+        self._call = call
+        self.verdict: Verdict | None = call.approvals[-1].verdict if call.approvals else None
+        """The one that best explains why the call did or did not run."""
+        self.ran_command = False
+
+    def require(self, effects: Sequence[Effect]) -> None:
+        """Returns once the effects are allowed and, where a crash would matter, the intent is on disk."""
+        if self.decide(effects) != "allow":
+            raise NotAllowed(effects)
+        self.ran_command |= any(isinstance(effect, Run) for effect in effects)
+        lasting = [effect for effect in effects if isinstance(effect, Send) or not effect.repeatable]
+        if lasting and self.verdict:
+            earlier = self._call.started
+            repeatable = all(effect.repeatable for effect in lasting) and (earlier is None or earlier.repeatable)
+            self._journal.append(
+                CallStarted(call=self._call.call.id, verdict=self.verdict, repeatable=repeatable), sync=True
+            )
+
+    def decide(self, effects: Sequence[Effect]) -> Decision:
+        verdict = judge(self._call.call.tool, effects, self._authority())
+        if verdict.decision == "ask" and self._approved(effects, verdict):
+            return "allow"
+        # That a later effect is allowed says less than the approval or the rule under which the call began to act.
+        explained = self._call.approvals or self._call.started or (self.verdict and not effects)
+        if self.verdict is None or verdict.decision != "allow" or not explained:
+            self.verdict = verdict
+        return verdict.decision
+
+    def approval(self, effects: Sequence[Effect], preview: Preview | None = None) -> Approval:
+        assert self.verdict is not None
+        shown = tuple(effect for effect in effects if _in_words(effect))
+        return Approval(
+            summary=preview.summary if preview else "; ".join(map(_in_words, shown)),
+            tool=self._call.call.tool,
+            arguments=self._call.arguments,
+            verdict=self.verdict,
+            effects=shown,
+            changes=preview.changes if preview else (),
+            notes=preview.notes if preview else (),
+        )
+
+    def _approved(self, effects: Sequence[Effect], verdict: Verdict) -> bool:
+        """A yes covers the effects on its card. One with edited arguments covers what they do for the same reason."""
+        if self._call.edited is not None and self._call.approvals[-1].verdict.rule == verdict.rule:
+            return True
+        shown = [effect for approval in self._call.approvals for effect in approval.effects]
+        rest = [effect for effect in effects if effect not in shown]
+        return bool(shown) and judge(self._call.call.tool, rest, self._authority()).decision == "allow"
+
+    def _authority(self) -> Authority:
+        state = self._journal.state
+        grants: list[Grant] = [*state.grants.values()]
+        if project := state.created.project:
+            grants += [held.grant for held in self._parts.store.grants.of_project(project)]
+        if self.ran_command and self._call.started:
+            # Allowing a networked command covers what it creates and modifies.
+            grants += [FolderGrant(folder=folder.path) for folder in state.setup.folders]
+        return Authority(
+            mode=state.setup.mode,
+            folders=state.setup.folders,
+            grants=grants,
+            allow_rules=self._parts.settings().allow.grants(),
+            words=state.words,
+            urls=state.urls,
+            in_doubt=bool(state.unknown) and self._call.fingerprint in state.unknown,
+        )
+
+
+def _in_words(effect: Effect) -> str:
+    match effect:
+        case Run(network=True):
+            return f"Runs a command that uses the network: {effect.command}"
+        case Run():
+            return f"Runs a command on the real files: {effect.command}"
+        case Fetch():
+            return f"Fetches {effect.url}"
+        case Send():
+            return f"Sends to {effect.destination}"
+        case Commit():
+            return effect.what
+        case _:
+            return ""

@@ -1,0 +1,42 @@
+"""The long-lived parts that the runtime works with. `app.py` makes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from deskhand.core.state import TaskState
+from deskhand.documents.reading import Reader
+from deskhand.models.gateway import Gateway
+from deskhand.runtime.feed import Feed
+from deskhand.runtime.journal import Journal
+from deskhand.runtime.locks import Locks
+from deskhand.runtime.prompts import Prompts
+from deskhand.sandbox.shell import Shell
+from deskhand.settings.home import Home
+from deskhand.settings.schema import Settings
+from deskhand.store.store import Store
+from deskhand.tools.toolbox import Toolbox
+from deskhand.vault.secrets import Vault
+from deskhand.workspace.folders import Folders
+from deskhand.workspace.undo import UndoStore
+
+
+@dataclass(frozen=True)
+class Parts:
+    home: Home
+    settings: Callable[[], Settings]
+    store: Store
+    vault: Vault
+    feed: Feed
+    locks: Locks
+    prompts: Prompts
+    models: Gateway
+    toolbox: Toolbox
+    undo: UndoStore
+    reader: Reader
+    shell: Shell
+
+    def journal(self, task: str) -> Journal:
+        return Journal(self.store, self.feed, task)
+
+    def folders(self, state: TaskState) -> Folders:
+        return Folders(state.setup.folders, self.home.task(state.id), self.home.root)

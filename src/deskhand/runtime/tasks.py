@@ -1,0 +1,184 @@
+"""What a person can do to a task. Each is only events in the log: whichever process drives the task acts on them."""
+
+import asyncio
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from deskhand.core import events as e
+from deskhand.core.changes import Folder
+from deskhand.core.errors import ConflictError, DeskhandError
+from deskhand.core.ids import new_id
+from deskhand.core.modes import Mode
+from deskhand.core.state import TaskState
+from deskhand.runtime.attachments import attach, check_attachments
+from deskhand.runtime.driver import drive
+from deskhand.runtime.parts import Parts
+from deskhand.runtime.undo import undo
+from deskhand.settings.file import WORKSPACE_FILE, narrowed_by_workspace
+from deskhand.workspace.folders import Folders
+
+MAX_MESSAGE_LENGTH = 200_000
+_TITLE_LENGTH = 80
+
+
+class NoModelError(DeskhandError):
+    """No model is set, and no key was found."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user chose. The rest comes from the settings for a new task, and stays as it is for an old one."""
+
+    folders: Sequence[Folder] | None = None
+    model: str | None = None
+    mode: Mode | None = None
+    max_steps: int | None = None
+    max_cost: float | None = None
+
+    def over(self, setup: e.Setup) -> e.Setup:
+        chosen = {name: value for name, value in vars(self).items() if value is not None}
+        if self.folders is not None:
+            # A folder that is named twice keeps its first place and its last access.
+            chosen["folders"] = tuple({folder.path: folder for folder in self.folders}.values())
+        return setup.model_copy(update=chosen)
+
+
+class Tasks:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    def state(self, task: str) -> TaskState:
+        return self._parts.journal(task).state
+
+    async def drive(self, task: str) -> TaskState:
+        """Carries the task on until it is finished or waits for a person. Nothing below does that by itself."""
+        return await drive(self._parts, task)
+
+    def is_driven(self, task: str) -> bool:
+        """A task that is running but not driven was left by a crash."""
+        return self._parts.locks.is_held(task)
+
+    async def create(
+        self,
+        goal: str,
+        choices: Choices,
+        *,
+        attachments: Sequence[Path] = (),
+        project: str | None = None,
+        task: str | None = None,
+    ) -> str:
+        """A caller that wants to listen from the first event on passes the id as `task`."""
+        parts, task = self._parts, task or new_id("t")
+        within = parts.store.projects.get(project) if project else None
+        folders = [*(within.folders if within else ()), *(choices.folders or ())]
+        if not folders:
+            raise DeskhandError("A task needs a folder to work in.")
+        settings, ignored = narrowed_by_workspace(parts.settings(), folders[0].path)
+        if not (model := choices.model or parts.models.default()):
+            raise NoModelError("No model is set, and no key was found. `deskhand models` shows how to get one.")
+        defaults = e.Setup(
+            folders=(),
+            model=model,
+            mode=settings.mode,
+            max_steps=settings.max_steps,
+            max_cost=settings.max_cost,
+            local_only=bool(within and within.local_only),
+        )
+        setup = replace(choices, folders=folders).over(defaults)
+        self._check(setup)
+        message = await self._message(task, setup, goal, attachments, first=True)
+        title = _title(message.text or message.attachments[0])
+        created = e.TaskCreated(
+            title=title, setup=setup, project=within and within.id, instructions=within.instructions if within else ""
+        )
+        notices = [e.Notice(text=f"{WORKSPACE_FILE} can only tighten settings. Ignored: {', '.join(ignored)}.")]
+        parts.store.log.append(task, [created, *(notices if ignored else []), message])
+        parts.feed.pump()
+        return task
+
+    async def send(self, task: str, text: str, attachments: Sequence[Path] = ()) -> None:
+        """Begins a turn, or steers the one under way. Calls that have not begun, or wait for a yes, are not run."""
+        journal = self._parts.journal(task)
+        journal.append(await self._message(task, journal.state.setup, text, attachments, first=False), sync=True)
+
+    def configure(self, task: str, choices: Choices) -> None:
+        journal = self._parts.journal(task)
+
+        def change() -> list[e.Event]:
+            old, new = journal.state.setup, choices.over(journal.state.setup)
+            if new == old:
+                return []
+            if not new.folders:
+                raise DeskhandError("A task needs a folder to work in.")
+            if new.model != old.model:
+                self._check(new)
+            note = e.Noted(reason="setup", text=self._parts.prompts.note("setup", folders=new.folders))
+            return [e.SetupChanged(setup=new), *([note] if new.folders != old.folders else [])]
+
+        journal.decide(change)
+
+    def stop(self, task: str) -> None:
+        journal = self._parts.journal(task)
+        journal.decide(lambda: [] if journal.state.ended or journal.state.turn.stopping else [e.StopRequested()])
+
+    def resume(self, task: str) -> None:
+        """Reopens a turn that failed or was stopped. One that a crash cut short needs only driving."""
+        journal = self._parts.journal(task)
+        journal.decide(lambda: [e.Resumed()] if journal.state.status in ("failed", "stopped") else [])
+
+    def label(
+        self, task: str, *, title: str | None = None, pinned: bool | None = None, archived: bool | None = None
+    ) -> None:
+        if title is not None and not title.strip():
+            raise DeskhandError("A title cannot be empty.")
+        self._parts.journal(task).append(e.Labelled(title=title and _title(title), pinned=pinned, archived=archived))
+
+    async def undo(self, task: str, *, call: str | None = None, redo: bool = False, by: str) -> list[e.UndoFinished]:
+        return await undo(self._parts, task, call=call, redo=redo, by=by)
+
+    async def delete(self, task: str) -> None:
+        """For good. The user's files stay as they are, and those that only its undo store held go to the trash."""
+        parts = self._parts
+        parts.store.tasks.get(task)
+        with parts.locks.claim(task) as ours:
+            if not ours:
+                raise ConflictError(f"Task {task} is working. Stop it first.")
+            state = self.state(task)
+            if state.undoing or state.interrupted_call:
+                raise ConflictError(f"Task {task} was interrupted while it changed files. Resume or undo it first.")
+            await parts.shell.end_task(task)
+            await asyncio.to_thread(parts.undo.forget, task)
+            await asyncio.to_thread(shutil.rmtree, parts.home.task(task), ignore_errors=True)
+            parts.store.log.erase(task)
+
+    def _check(self, setup: e.Setup) -> None:
+        self._parts.models.check(setup.model)
+        if setup.local_only and not self._parts.models.profile(setup.model).local:
+            raise DeskhandError(f"This project is local only, and {setup.model} is not on this machine.")
+
+    async def _message(
+        self, task: str, setup: e.Setup, text: str, files: Sequence[Path], *, first: bool
+    ) -> e.UserWrote:
+        parts = self._parts
+        if not text.strip() and not files:
+            raise DeskhandError("The message is empty. Say what you want done.")
+        if len(text) > MAX_MESSAGE_LENGTH:
+            raise DeskhandError(
+                f"A message holds at most {MAX_MESSAGE_LENGTH:,} characters. Attach long text as a file."
+            )
+        check_attachments(files)
+        folders = Folders(setup.folders, parts.home.task(task), parts.home.root)
+        names, pictures = (
+            await asyncio.to_thread(attach, files, folders.attachments, parts.reader) if files else ((), ())
+        )
+        context = parts.prompts.note(
+            "context", now=parts.store.log.now(), folders=setup.folders if first else (), attachments=names
+        )
+        return e.UserWrote(text=parts.vault.redact(text.strip()), attachments=names, pictures=pictures, context=context)
+
+
+def _title(text: str) -> str:
+    line = " ".join(text.strip().splitlines()[0].split())
+    return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1] + "…"
