@@ -49,6 +49,8 @@ def move_files(ctx: ToolContext, moves: list[Move]) -> Result:
 def delete_files(ctx: ToolContext, paths: list[str]) -> Result:
     """Delete files, or folders with all in them. No wildcards. The user can undo it."""
     targets = dict.fromkeys(_entry(ctx, path) for path in paths)
+    if absent := [ctx.folders.display(target) for target in targets if not os.path.lexists(target)]:
+        raise DeskhandError(f"Not found: {', '.join(absent[:_NAMED])}. Nothing was deleted. Look with list_files.")
     with ctx.undo.draft(ctx.task) as draft:
         for target in targets:
             if ctx.stopping.is_set():
@@ -71,13 +73,16 @@ def _entry(ctx: ToolContext, text: str) -> Path:
 
 
 def _pairs(ctx: ToolContext, moves: Sequence[Move]) -> list[tuple[Path, Path]]:
-    named = [(_entry(ctx, move.source), _entry(ctx, move.destination), move.destination) for move in moves]
-    sources = {source for source, _, _ in named}
-    uses = Counter(destination for _, destination, _ in dict.fromkeys(named))
+    named = {(_entry(ctx, move.source), _entry(ctx, move.destination)): move for move in moves}
+    sources = {source for source, _ in named}
+    uses = Counter(destination for _, destination in named)
     pairs = []
-    for source, destination, text in named:
+    for (source, destination), move in named.items():
+        text = move.destination
         renamed = folded(str(source)) == folded(str(destination)) or (source.is_dir() and destination in sources)
-        into = text.endswith(("/", os.sep)) and source != destination
+        # "old/" to "new/" renames the folder, as mv does, unless more is moved there.
+        alone = move.source.endswith(("/", os.sep)) and uses[destination] == 1 and not destination.exists()
+        into = text.endswith(("/", os.sep)) and source != destination and not alone
         if into or (destination.is_dir() and not renamed):
             destination = ctx.folders.check(ctx.folders.resolve(text) / source.name, write=True)
         elif uses[destination] > 1 and source.suffix and not destination.suffix:

@@ -42,7 +42,7 @@ def list_files(ctx: ToolContext, path: str = "", pattern: str = "", skip: NonNeg
         lines.append(
             f"[Cut at {_LISTED}, nearest first. Narrow the path or pattern, or go on with skip={skip + _LISTED}.]"
         )
-    elif not shown:
+    elif not shown and walk.complete:
         lines.append(f"Nothing matches {pattern}." if pattern else "No more files." if skip else "The folder is empty.")
     return Result(text="\n".join([*lines, *walk.remarks()]))
 

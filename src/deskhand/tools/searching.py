@@ -48,7 +48,8 @@ class Search:
                 self._file(top, top, _MATCHES)
         except TimeoutError:
             raise DeskhandError("The pattern takes too long. Simplify it: avoid a repeat inside a repeat.") from None
-        return [*(self._lines or ["No matches."]), *self._remarks()]
+        none = ["No matches."] if self._walk.complete else []
+        return [*(self._lines or none), *self._remarks()]
 
     def _folder(self) -> None:
         for entry in self._walk:

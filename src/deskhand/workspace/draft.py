@@ -98,7 +98,7 @@ class Draft:
             self._add(path, before, before.model_copy(update={"mode": mode}))
 
     def move(self, source: Path, destination: Path) -> None:
-        """Rename a file, link or whole folder. A file at the destination is replaced; a folder never is."""
+        """Rename a file, link or whole folder. A file may replace a file; a folder never replaces, nor is replaced."""
         node = self._existing(source)
         if str(source) == str(destination):
             return
@@ -111,6 +111,8 @@ class Draft:
         if node.kind == "folder" and any(self._view.at(up) is self._view.at(source) for up in destination.parents):
             raise DeskhandError(f"{source} cannot be moved into itself.")
         before = self._make_way(destination)
+        if before and node.kind == "folder":
+            raise DeskhandError(f"{destination} is a {before.kind}, so a folder cannot take its name.")
         if before and before.size == node.size and (origin := self._view.at(source).origin):
             node = self._hashed(origin, node)  # If the two are alike, the card need not warn of a loss.
         self._changes.append(Change(path=destination, before=before, after=node, source=source))
@@ -156,6 +158,10 @@ class Draft:
 
     def _observed(self, change: Change, kept: Path | None) -> None:
         before, slot = change.before, self._next_slot("before")
+        if not self._changes:
+            self._shelf.observed.touch()
+        if before and not kept:
+            before = before.model_copy(update={"digest": None})
         if before and before.kind != "folder" and kept:
             before = before.model_copy(update={"digest": disk.copy(kept, slot)})
             disk.inherit(kept, slot)

@@ -91,7 +91,7 @@ class Folders:
         if not _under(path, self.workspace):
             return printable(str(path))
         text = _relative(path, self.workspace) or "."
-        return f"./{text}" if text.startswith(("~", "artifact:", *self._prefixes)) else text
+        return f"./{text}" if f"{text}/".startswith(("~/", "~\\", "artifact:", *self._prefixes)) else text
 
     def is_hidden(self, path: Path) -> bool:
         return _key(path).startswith(self._hidden_keys) and not self._prefix_of(path)

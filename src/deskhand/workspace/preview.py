@@ -28,16 +28,17 @@ def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: 
     surviving = _surviving(every, folders)
     lines: list[ChangeLine] = []
     repositories: dict[Path, list[Change]] = {}
-    diffs = 0
+    diffs, observed = 0, shelf.observed.exists()
     for index, change in enumerate(every):
         if all(folders.is_scratch(path) for path in (change.path, change.source) if path):
             continue
-        if (repository := _housekeeping(change)) is not None:
+        if (repository := _housekeeping(change, contents, index)) is not None:
             repositories.setdefault(repository, []).append(change)
         elif not (change.kind in ("create", "delete") and is_folder(_node(change)) and change.path in implied):
-            diff = _diff(change, index, contents, folders) if diffs < _DIFFED_FILES else ""
-            diffs += bool(diff)
-            lines.append(_line(change, folders, diff, _loses(change, diff, surviving), max_file_bytes))
+            diff = _diff(change, index, contents, folders) if diffs < _DIFFED_FILES else None
+            diffs += diff is not None
+            warning = _unkept_warning(change.before, observed, max_file_bytes)
+            lines.append(_line(change, folders, diff, _loses(change, diff or "", surviving), warning))
     summary = _summary(lines, [_repository_phrase(path, group) for path, group in repositories.items()])
     lines += [_repository_line(path, group, folders) for path, group in repositories.items()]
     return Preview(summary=summary, changes=tuple(lines), notes=changes.notes)
@@ -70,19 +71,27 @@ def _loses(change: Change, diff: str, surviving: set[str | None]) -> bool:
     return marks["-"] > _REWRITTEN_LINES and marks["@"] == 1 and not marks[" "] and "\n@@ -1," in diff
 
 
-def _line(change: Change, folders: Folders, diff: str, loses: bool, max_file_bytes: int) -> ChangeLine:
+def _unkept_warning(before: Node | None, observed: bool, max_file_bytes: int) -> str:
+    if before is None or before.kind != "file":
+        return ""
+    if observed:
+        return "" if before.digest else "no copy was kept, so undo cannot bring the old file back"
+    return "too large for undo: the old file goes to the system's trash" if before.size > max_file_bytes else ""
+
+
+def _line(change: Change, folders: Folders, diff: str | None, loses: bool, warning: str) -> ChangeLine:
     before, node = change.before, _node(change)
-    notes = []
+    notes = [warning] if warning else []
     if change.source and before:
         notes.append("replaces a file of that name" + (", whose content would be lost" if loses else ""))
     if change.source and folders.is_scratch(change.path):
         notes.append("scratch files are removed with their task")
+    if diff == "" and before and before.digest != node.digest:
+        notes.append("only line ends, the encoding or bytes that cannot be shown differ")
     if node.target:
         notes.append(f"a link to {node.target}")
     if change.kind == "modify" and before and before.kind == node.kind and before.mode != node.mode:
         notes.append(f"permissions {before.mode:o} become {node.mode:o}")
-    if before and before.size > max_file_bytes:
-        notes.append("too large to keep for undo: look for the old file in the system's trash")
     return ChangeLine(
         kind=change.kind,
         path=folders.display(change.path),
@@ -90,12 +99,12 @@ def _line(change: Change, folders: Folders, diff: str, loses: bool, max_file_byt
         folder=node.kind == "folder",
         size=node.size,
         loses_content=loses,
-        diff=diff,
+        diff=diff or "",
         note="; ".join(notes),
     )
 
 
-def _housekeeping(change: Change) -> Path | None:
+def _housekeeping(change: Change, contents: Contents, index: int) -> Path | None:
     """The `.git` folder, if the change is only git's bookkeeping in it."""
     place = git.split(change.path)
     if place is None or (change.source and not git.split(change.source)):
@@ -103,8 +112,10 @@ def _housekeeping(change: Change) -> Path | None:
     repository, inside = place
     if not inside:
         return repository if is_folder(_node(change)) and not change.source else None
-    shown = git.runs_later(inside) and change.after and not is_folder(change.after)
-    return None if shown and (change.before or inside != ("config",)) else repository
+    if not git.runs_later(inside) or change.after is None or is_folder(change.after):
+        return repository
+    config = contents.read(index, "after") if inside == ("config",) and change.before is None else None
+    return repository if config is not None and git.is_fresh_config(config) else None
 
 
 def _repository_kind(repository: Path, changes: Sequence[Change]) -> Change | None:
@@ -150,12 +161,15 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _diff(change: Change, index: int, contents: Contents, folders: Folders) -> str:
+def _diff(change: Change, index: int, contents: Contents, folders: Folders) -> str | None:
+    """None unless both sides are text."""
     if change.kind not in ("create", "modify"):
-        return ""
+        return None
     new = _text(contents.read(index, "after"))
     old = _text(contents.read(index, "before")) if change.before and new is not None else []
-    if old is None or new is None or old == new:
+    if old is None or new is None:
+        return None
+    if old == new:
         return ""
     name, lines = folders.display(change.path), _hunks(old, new)
     shown = [line if len(line) <= _DIFF_LINE_CHARACTERS else line[:_DIFF_LINE_CHARACTERS] + "…" for line in lines]

@@ -16,6 +16,7 @@ from deskhand.core.changes import Changeset
 from deskhand.workspace import disk
 
 Side = Literal["before", "after"]
+Stage = Literal["preparing", "stepping", "carrying"]
 Phase = Literal["waiting", "applying", "applied", "reverting", "reverted", "expired"]
 
 
@@ -23,12 +24,12 @@ class Progress(NamedTuple):
     phase: Phase
     step: int = 0
     """While applying or reverting: the steps before this one are in force, those after it are not, and it may be."""
-    carrying: bool = False
-    """That step is a move across devices, and has begun."""
+    stage: Stage = "stepping"
+    """Preparing: no step has begun. Carrying: the step is a move across devices, and has begun."""
 
     def encode(self) -> bytes:
         # Always one length, so that a single write in place replaces it, even on a full disk.
-        return f"{self.phase} {self.step} {self.carrying:d}".ljust(31).encode() + b"\n"
+        return f"{self.phase} {self.step} {self.stage}".ljust(39).encode() + b"\n"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Shelf:
 
     def slot(self, index: int, side: Side) -> Path:
         return self.folder / f"{index}.{side}"
+
+    @property
+    def observed(self) -> Path:
+        """Exists if a command made the changes itself, so that what was not copied beforehand is gone."""
+        return self.folder / "observed"
 
     def seal(self, changes: Changeset) -> None:
         """The draft is complete, and waits to be applied."""
@@ -51,10 +57,10 @@ class Shelf:
     def progress(self) -> Progress | None:
         """None for a draft that was never finished, and for a changeset that is gone."""
         try:
-            phase, step, carrying = self._progress.read_text(encoding="ascii").split()
+            phase, step, stage = self._progress.read_text(encoding="ascii").split()
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
-        return Progress(cast(Phase, phase), int(step), carrying == "1")
+        return Progress(cast(Phase, phase), int(step), cast(Stage, stage))
 
     def mark(self, progress: Progress) -> None:
         with self.marking() as mark:

@@ -23,6 +23,7 @@ from deskhand.workspace.trash import send_to_trash
 from deskhand.workspace.view import View
 
 _NAMED_CONFLICTS = 8
+_STEPS_A_VIEW = 50  # Each step looks at its own file afresh; the folders above it are looked at again this often.
 
 
 def transact(shelf: Shelf, changes: Changeset, progress: Progress, *, forward: bool, max_file_bytes: int) -> list[Path]:
@@ -71,14 +72,17 @@ class _Run:
         if progress.phase == self._end or (progress.phase == "waiting" and not self._forward):
             return
         try:
-            remaining = self._resume(progress) if progress.phase in ("applying", "reverting") else self._steps
-            planned = self._plan(remaining)
+            resuming = progress.phase in ("applying", "reverting")
+            planned = self._plan(self._resume(progress) if resuming else self._steps)
             with self._shelf.marking() as mark:
-                mark(Progress(self._phase, remaining[0].number))
+                if not resuming:
+                    mark(Progress(self._phase, self._steps[0].number, "preparing"))
                 self._prepare(planned)
-                for step, _ in planned:
+                for count, (step, _) in enumerate(planned):
+                    if count % _STEPS_A_VIEW == 0:
+                        view = View()
                     mark(Progress(self._phase, step.number))
-                    self._take_step(step, mark)
+                    self._take_step(step, view, mark)
                 self._settle(planned)
                 mark(Progress(self._end))
         except (OSError, DeskhandError):
@@ -89,11 +93,13 @@ class _Run:
 
     def _resume(self, progress: Progress) -> list[Step]:
         """Tidy up after a run that was cut short, in either direction. Returns the steps that remain."""
+        self._clear_temporaries()
+        if progress.stage == "preparing":
+            return self._steps if progress.phase == self._phase else []
         remaining = self._steps[progress.step if self._forward else len(self._steps) - 1 - progress.step :]
         first = remaining[0]
         self._perhaps_taken = first.number
-        self._clear_temporaries()
-        if progress.carrying and first.source:
+        if progress.stage == "carrying" and first.source:
             disk.carry(first.source, first.path, self._temporary(first).name)
         return remaining
 
@@ -169,13 +175,13 @@ class _Run:
         disk.stamp(temporary, step.new)
         return temporary
 
-    def _take_step(self, step: Step, mark: Callable[[Progress], None]) -> None:
+    def _take_step(self, step: Step, view: View, mark: Callable[[Progress], None]) -> None:
         self.current = step.path
-        view = View()
         finding = self._checker.check(step, view)
+        for path in filter(None, (step.path, step.source)):
+            view.forget(path)
         if finding is Finding.CONFLICT:
-            # Unmarked, the step would count as perhaps taken, and going back would trip over it.
-            self.needless.add(step.number)
+            self.needless.add(step.number)  # It was not taken, so going back must pass it by.
             raise _conflict([_culprit(step, view)])
         if finding is Finding.NEEDLESS:
             self.needless.add(step.number)
@@ -195,7 +201,7 @@ class _Run:
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
-            mark(Progress(self._phase, step.number, carrying=True))
+            mark(Progress(self._phase, step.number, "carrying"))
             disk.carry(source, step.path, self._temporary(step).name)
 
     def _replace(self, step: Step) -> None:

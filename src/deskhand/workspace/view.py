@@ -37,7 +37,7 @@ class View:
     def at(self, path: Path) -> Entry:
         entry = self._top
         for name in path.parts:
-            entry = self._child(entry, name)
+            entry = entry.children.get(name) or self._child(entry, name)
         return entry
 
     def names(self, folder: Path) -> list[str]:
@@ -74,6 +74,11 @@ class View:
         parent = self.at(destination.parent)
         entry.name = destination.name
         parent.children[parent.key(entry.name)] = entry
+
+    def forget(self, path: Path) -> None:
+        """Look at the disk again, the next time that this path is asked for."""
+        parent = self.at(path.parent)
+        parent.children.pop(parent.key(path.name), None)
 
     def _child(self, parent: Entry, name: str) -> Entry:
         key = parent.key(name)

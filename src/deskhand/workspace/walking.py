@@ -48,6 +48,10 @@ class Walk:
         self._cut = self._cut or self._stopping.is_set() or time.monotonic() > self._deadline
         return self._cut
 
+    @property
+    def complete(self) -> bool:
+        return not (self._cut or self._closed)
+
     def remarks(self) -> Iterator[str]:
         """For the model: where the walk did not look."""
         if self._skipped:

@@ -1,0 +1,1 @@
+from tests.support.tools import bench  # noqa: F401
