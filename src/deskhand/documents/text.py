@@ -94,17 +94,19 @@ def _detect(data: bytes) -> tuple[str, bytes]:
     for encoding, bom in _BOMS.items():
         if data.startswith(bom):
             return encoding, bom
-    if b"\0" in data:
-        return _guess(data), b""
     # UTF-8 needs no guess, and the detector would take a log's colour codes, or a "BMW" at the start, for binary.
     if _is_utf8(data):
         return "utf-8", b""
-    # It also stops reading early, so it is given only the lines that are evidence.
+    if b"\0" in data:
+        return _guess(data), b""
+    # The detector stops reading early, so it is given only the lines that are evidence.
     return _guess(b"".join(b"\n" + line for line in data.split(b"\n") if not line.isascii()) + b"\n"), b""
 
 
 def _is_utf8(data: bytes) -> bool:
-    """Allowing for a stray byte among many sound characters."""
+    """Allowing for a stray byte, or a NUL out of a database, among many sound characters."""
+    if data.count(0) * 50 > len(data):
+        return False
     sound = data.decode(errors="ignore")
     return (len(data) - len(sound.encode())) * 10 <= len(sound) - len(sound.encode("ascii", "ignore"))
 

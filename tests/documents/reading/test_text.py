@@ -25,6 +25,7 @@ from deskhand.documents.text import NotTextError, decode, open_text
         ("名", "utf-32"),
         ("Tea,€3\n", "utf-8-sig"),
         ("\x1b[31mred\x1b[0m\n", "utf-8"),
+        ("id,name\n" + "1,Ann\n" * 9 + "2,Bo\0\n", "utf-8"),
         ("", "utf-8"),
     ],
 )

@@ -1,7 +1,13 @@
+import zipfile
+
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from lxml import etree
 
 from deskhand.documents.reading.numerals import numeral
 
@@ -15,7 +21,7 @@ def sign(kind):
 
 
 def add(document, xml):
-    for element in parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"):
+    for element in parse_xml(f"<w:body {nsdecls('w', 'm', 'r')}>{xml}</w:body>"):
         document.element.body.insert(-1, element)
 
 
@@ -134,6 +140,25 @@ def test_running_text(read, tmp_path, xml, expected):
     add(document, f"<w:p>{xml}</w:p>")
     document.save(tmp_path / "a.docx")
     assert read(tmp_path / "a.docx")[0] == expected
+
+
+def test_html_that_a_generator_pasted_in_is_read_in_its_place(read, tmp_path):
+    document = docx.Document()
+    chunk = Part(PackURI("/word/chunk.html"), "text/html", b"<p>Pasted</p>", document.part.package)
+    key = document.part.relate_to(chunk, RELATIONSHIP_TYPE.A_F_CHUNK)
+    add(document, f'<w:p>{run("Before")}</w:p><w:altChunk r:id="{key}"/><w:p>{run("After")}</w:p>')
+    document.save(tmp_path / "a.docx")
+    assert [line for line in read(tmp_path / "a.docx") if line][:3] == ["Before", "Pasted", "After"]
+
+
+def test_a_document_saved_as_one_xml_file_reads_the_same(read, contract):
+    with zipfile.ZipFile(contract) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist() if name.endswith((".xml", ".rels"))}
+    flat = "".join(
+        f'<pkg:part pkg:name="/{name}"><pkg:xmlData>{etree.tounicode(etree.XML(xml))}</pkg:xmlData></pkg:part>'
+        for name, xml in parts.items()
+    )
+    assert read("flat.doc", f'<pkg:package xmlns:pkg="urn:package">{flat}</pkg:package>') == read(contract)
 
 
 def test_chinese_clause_numbers_and_a_restart(read, tmp_path):

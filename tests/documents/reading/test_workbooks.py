@@ -1,3 +1,4 @@
+import io
 import struct
 import zipfile
 from datetime import date
@@ -62,6 +63,23 @@ def test_a_zero_that_only_holds_a_place_is_doubted(read, tmp_path):
     assert read(tmp_path / "a.xlsx")[1] == "A1: 2 | B1: 0 (perhaps not calculated) [=A1*2]"
 
 
+def test_a_thread_of_comments_is_given_once_with_its_authors(read, budget):
+    thread = (
+        '<threads><threadedComment ref="C4" personId="1"><text>Why?</text></threadedComment>'
+        '<threadedComment ref="C4" personId="1" parentId="a"><text>I see</text></threadedComment></threads>'
+    )
+    with zipfile.ZipFile(budget) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    for name, added in {
+        "xl/_rels/workbook.xml.rels": relationships(person="/people.xml"),
+        "xl/worksheets/_rels/sheet1.xml.rels": relationships(threadedComment="/threads.xml"),
+    }.items():
+        parts[name] = parts[name].replace("</Relationships>", added.removeprefix("<Relationships>"))
+    parts |= {"threads.xml": thread, "people.xml": '<people><person id="1" displayName="Ann"/></people>'}
+    comments = [line for line in read("a.xlsx", zipped(parts)) if "on C4" in line]
+    assert comments == ["[Comment by Ann on C4] Why?", "[Reply by Ann on C4] I see"]
+
+
 def test_a_sheet_past_the_limit_says_where_it_stops(monkeypatch):
     monkeypatch.setattr(sheets, "MAX_CELLS", 2)
     lines = list(sheets.rows(sheets.Row(number, [sheets.Cell(26, "x")]) for number in range(1, 9)))
@@ -72,6 +90,14 @@ def test_an_xls_that_the_first_parser_rejects_still_gives_its_values(convert, bu
     lines = list(legacy_workbook.read(convert(budget, "xls"), b"records that xlrd rejects"))
     assert "only its values" in lines[0]
     assert "B4: 2024-03-01 | C4: 0.125 | D4: 1" in lines
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def record(kind, *fields):
@@ -111,9 +137,7 @@ def test_a_binary_workbook(read, tmp_path):
         ),
         "xl/c.bin": record(632, "Ann") + record(635, words(0, 2, 2, 1, 1)) + record(637, b"\0", "Check"),
     }
-    with zipfile.ZipFile(tmp_path / "a.xlsb", "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
+    (tmp_path / "a.xlsb").write_bytes(zipped(parts))
     # Another reader agrees that the file is what this test means it to be.
     assert CalamineWorkbook.from_path(tmp_path / "a.xlsb").get_sheet_by_index(0).to_python() == [
         ["茶", date(2024, 3, 1), 2.5]
