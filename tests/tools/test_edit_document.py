@@ -4,9 +4,6 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.results import Checked
 from deskhand.tools.edit_document import edit_document
 from tests.documents.editing.samples import paragraph, resolved, word
-from tests.support import tools
-
-bench = tools.bench
 
 LEASE = word(paragraph("Rent is due in ten days."))
 

@@ -2,9 +2,6 @@ from pypdf import PdfReader
 
 from deskhand.tools.edit_pdf import edit_pdf
 from tests.documents.editing.samples import numbered_pdf, page_numbers
-from tests.support import tools
-
-bench = tools.bench
 
 
 def test_pages_of_several_files_become_one(bench):

@@ -3,9 +3,6 @@ import pytest
 
 from deskhand.core.errors import DeskhandError
 from deskhand.tools.edit_workbook import edit_workbook
-from tests.support import tools
-
-bench = tools.bench
 
 
 def test_a_workbook_is_made_and_then_edited_with_its_results_stored(bench):

@@ -38,7 +38,7 @@ def edit_pdf(ctx: ToolContext, sources: list[Pages], save_as: str, split_every: 
         pdf.Source(ctx.folders.display(path), read_whole(ctx, path), source.pages)
         for path, source in zip(paths, sources, strict=True)
     ]
-    made = run_checked(partial(_make, inputs, target, split_every))
+    made = run_checked(partial(_make, inputs, target, split_every), only_copies=True)
     files = {ctx.folders.resolve(name, write=True): edited for name, edited in made.items()}
     with ctx.undo.draft(ctx.task) as draft:
         for path, edited in files.items():

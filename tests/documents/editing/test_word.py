@@ -193,7 +193,8 @@ def test_both_stored_forms_of_a_text_box_change_as_one():
     before = word(paragraph(f"<w:r><mc:AlternateContent {namespace}>{forms}</mc:AlternateContent></w:r>"))
     after = edit(before, {"find": "Draft", "replace": "Final", "comment": "Signed"})
     assert texts(after, "txbxContent") == ["Final", "Final"]
-    assert len(body(after).findall(f"{W}body/{W}p/{W}commentRangeStart")) == len(opened(after).comments) == 1
+    assert len(body(after).findall(f"{W}body/{W}p/{W}r/{W}commentReference")) == 1
+    assert [comment.text for comment in opened(after).comments] == ["“Draft”\nSigned"]
 
 
 def test_headers_are_edited_but_take_no_comments():

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing import matching
-from deskhand.documents.editing.elements import Element, child, children, make, name_of, parent_of, remove
+from deskhand.documents.editing.elements import Element, child, children, make, name_of, parent_of, qualified, remove
 from deskhand.documents.editing.locating import Match, Target
 from deskhand.documents.editing.matching import Hunk
 from deskhand.documents.editing.package import Package
@@ -104,6 +104,7 @@ def _typed(hunk: Hunk, characters: Sequence[_Character], text: str) -> list[_Cha
         return []
     follows = hunk.start == hunk.end and hunk.start > 0 and text[hunk.start - 1] not in "\n\v"
     run, paragraph = characters[hunk.start - follows].source, characters[text.index("\n", hunk.start)].source
+    run = paragraph if text[hunk.start - follows] == _OBJECT else run
     return [_Character(c, paragraph if c == "\n" else run, is_new=True) for c in hunk.text]
 
 
@@ -129,7 +130,9 @@ def _rebuild(frame: Element, characters: Sequence[_Character]) -> None:
 
 def _like(source: Element, name: str, text: str | None = None) -> Element:
     element = make(source, name)
-    element.extend(deepcopy(look) for look in children(source, "rPr"))
+    for look in children(source, "rPr") or children(source, "endParaRPr"):
+        element.append(deepcopy(look))
+        element[0].tag = qualified(source, "rPr")
     if text is not None:
         element.append(make(source, "t"))
         element[-1].text = text

@@ -1,5 +1,6 @@
 """A stretch of neighbouring paragraphs as plain text, with the way back from an offset to its XML."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -32,16 +33,17 @@ class Passage:
 
     def cut(self, offsets: Iterable[int], reviser: Reviser) -> None:
         """Split runs so that each of these offsets falls between two."""
-        wanted = sorted(set(offsets), reverse=True)
+        wanted = sorted(set(offsets))
         for piece in self._pieces:
-            within = [offset - piece.start for offset in wanted if piece.start <= offset <= piece.end]
+            within = wanted[bisect_left(wanted, piece.start) : bisect_right(wanted, piece.end)]
             if within and not piece.is_mark:
-                _split(piece.element, within, reviser)
+                _split(piece.element, [offset - piece.start for offset in reversed(within)], reviser)
         self._pieces = list(self._survey())
 
     def between(self, start: int, end: int) -> list[Piece]:
         """The pieces that have some text in this span."""
-        return [piece for piece in self._pieces if piece.start < end and start < piece.end]
+        first = bisect_right(self._pieces, start, key=lambda piece: piece.end)
+        return self._pieces[first : bisect_left(self._pieces, end, key=lambda piece: piece.start)]
 
     def at(self, offset: int) -> Piece:
         return self.between(offset, offset + 1)[0]
