@@ -14,6 +14,12 @@ def test_the_directory_and_exports_carry_over(anywhere):
     assert anywhere.run('echo "${PWD##*/}|$A|$B|${PAGER-unset}"').text.startswith("it's 新|x\n\"$(y)'||unset")
 
 
+def test_a_syntax_error_loses_neither(staged):
+    staged.run("mkdir d; cd d; export A=1")
+    assert "line 1: syntax error" in staged.run("if then").text
+    assert staged.run("echo ${PWD##*/} $A").text == "d 1"
+
+
 def test_an_activated_virtualenv_wins_over_our_python(staged):
     staged.run("python3 -m venv --without-pip env && . env/bin/activate")
     assert staged.run("python3 -c 'import sys; print(sys.prefix)'").text == str(staged.work / "env")

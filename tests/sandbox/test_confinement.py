@@ -158,3 +158,11 @@ def test_python_is_our_own(staged):
     wanted = "pandas matplotlib openpyxl docx pptx"
     code = f'import importlib.util as u, sys; print(sys.prefix, all(map(u.find_spec, "{wanted}".split())))'
     assert staged.run(f"python3 -c '{code}'").text == f"{sys.prefix} True"
+
+
+def test_a_home_inside_a_toolchain_is_still_empty_and_thrown_away(staged, home):
+    (inner := home / "kit" / "lin").mkdir(parents=True)
+    (inner / "private.txt").write_text(SECRET)
+    staged.configure(toolchains=[home / "kit"], variables={"HOME": str(inner)})
+    assert staged.run("touch ~/new && ls ~").text == "new"
+    assert not (inner / "new").exists()

@@ -18,8 +18,9 @@ _REPORT = (
 # it cannot replace this shell or change how it ends. All is on one line, so that errors count the command's lines.
 _MAIN = (
     "exec 3<&0 </dev/null; {{ read -r _ <&3; kill -KILL 0; }} >/dev/null 2>&1 & exec 3<&-; "
-    "__report={report}; printf {started} >\"$__report\"; {limits} IFS= read -rd '' __command <{script}; "
-    '( {leave}; eval "$__command" ); exit'
+    '__report={report}; printf {started} >"$__report"; {limits}'
+    "{{ IFS= read -rd '' __restore; IFS= read -rd '' __command; }} <{script}; "
+    '( eval "$__restore" || exit; {leave}; eval "$__command" ); exit'
 )
 
 
@@ -28,7 +29,7 @@ def bash_arguments(launch: Launch, ulimits: Sequence[str] = ()) -> list[str]:
     if program is None:
         raise DeskhandError("Commands need bash, which is not installed. Install it with the system's packages.")
     script = launch.control / "command"
-    script.write_text(_restore(launch) + launch.command, encoding="utf-8", errors="surrogateescape")
+    script.write_text(f"{_restore(launch)}\0{launch.command}", encoding="utf-8", errors="surrogateescape")
     main = _MAIN.format(
         report=quote(str(launch.report)),
         started=STARTED,
@@ -45,7 +46,7 @@ def _restore(launch: Launch) -> str:
         f"unset {quote(name)}" if value is None else f"export {quote(f'{name}={value}')}"
         for name, value in launch.state.exports.items()
     ]
-    return "".join(f"{step}; " for step in (*steps, f"cd {quote(str(launch.state.directory))} || exit"))
+    return "; ".join((*steps, f"cd {quote(str(launch.state.directory))}"))
 
 
 @dataclass(frozen=True)

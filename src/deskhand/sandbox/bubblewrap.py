@@ -19,8 +19,8 @@ from deskhand.sandbox.bash import bash_arguments
 from deskhand.sandbox.executor import Access, Launch, View
 
 _SYSTEM = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store", "/run/current-system"),
-    *("/var/cache/fontconfig", "/sys/devices/system/cpu"),
+    *map(Path, ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store")),
+    *map(Path, ("/run/current-system", "/var/cache/fontconfig", "/sys/devices/system/cpu")),
 )
 _RESOLVER = Path("/etc/resolv.conf")
 _ISOLATION = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent")
@@ -57,11 +57,15 @@ class Bubblewrap:
         return "--overlay" in self.options
 
     def prepare(self, launch: Launch) -> list[str]:
-        view = _with_system(launch.view)
-        throwaway = (Path("/tmp"), self.temporary, Path(launch.environment["HOME"]).resolve())
+        home = Path(launch.environment["HOME"]).resolve()
+        view = _with_system(launch.view, home)
         size = ["--size", str(launch.limits.memory_bytes)] if "--size" in self.options else []
-        mounts: Mounts = {path: [*size, "--tmpfs", path] for path in throwaway if _is_vacant(view, path)}
-        sealed = [*_hidden_folders(view), *_surroundings(view, mounts)]
+        mounts: Mounts = {
+            path: [*size, "--tmpfs", path]
+            for path in (Path("/tmp"), self.temporary, home)
+            if path != path.parent and (_is_vacant(view, path) or view.rules.get(path) is Access.HIDDEN)
+        }
+        sealed = [path for path in (*_hidden_folders(view), *_surroundings(view, mounts)) if path not in mounts]
         mounts |= {path: ["--tmpfs", path] for path in sealed}
         mounts |= _granted(view) | _links(view)
         arguments = [
@@ -90,26 +94,29 @@ def _ulimits(launch: Launch) -> list[str]:
     return ulimits
 
 
-def _with_system(view: View) -> View:
-    spelled = [*map(Path, _SYSTEM), *([_RESOLVER] if view.network else [])]
-    rules = {path.resolve(): Access.TOOLCHAIN for path in spelled if path.exists()}
-    rules |= dict.fromkeys(_secrets_of_root(), Access.HIDDEN)
-    return View(rules | dict(view.rules), view.layers, (*spelled, *view.aliases), view.network)
+def _with_system(view: View, home: Path) -> View:
+    # The resolver's file is often a link into /run.
+    resolver = {_RESOLVER.resolve(): Access.TOOLCHAIN} if view.network else {}
+    rules = {**_system_rules(), **resolver, **view.rules}
+    if home not in rules and (around := View(rules).around(home)) and rules[around] is Access.TOOLCHAIN:
+        rules[home] = Access.HIDDEN
+    return View(rules, view.layers, (*_SYSTEM, *view.aliases), view.network)
 
 
 @cache
-def _secrets_of_root() -> list[Path]:
-    """Without capabilities, root can still read what root owns, such as password hashes and host keys."""
+def _system_rules() -> dict[Path, Access]:
+    shown = {path.resolve(): Access.TOOLCHAIN for path in _SYSTEM if path.exists()}
+    # Without capabilities, root can still read what root owns, such as password hashes and host keys.
+    return shown | dict.fromkeys(_private(Path("/etc").resolve()) if os.geteuid() == 0 else (), Access.HIDDEN)
 
-    def private(folder: Path) -> Iterator[Path]:
-        for path in folder.iterdir():
-            mode = path.lstat().st_mode
-            if not mode & stat.S_IROTH:
-                yield path
-            elif stat.S_ISDIR(mode):
-                yield from private(path)
 
-    return list(private(Path("/etc").resolve())) if os.geteuid() == 0 else []
+def _private(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        mode = path.lstat().st_mode
+        if not mode & stat.S_IROTH:
+            yield path
+        elif stat.S_ISDIR(mode):
+            yield from _private(path)
 
 
 def _shows(view: View, path: Path) -> bool:
@@ -192,8 +199,11 @@ def _special_files(view: View, folder: Path) -> Iterator[Path]:
 
 
 def _links(view: View) -> Mounts:
-    mounts: Mounts = {}
-    for step in {step for alias in view.aliases for step in (alias, *alias.parents)}:
-        if step.is_symlink() and _is_vacant(view, place := step.parent.resolve() / step.name):
-            mounts[place] = ["--symlink", step.resolve(), place]
-    return mounts
+    links = _links_along(view.aliases)
+    return {place: ["--symlink", target, place] for place, target in links.items() if _is_vacant(view, place)}
+
+
+@cache
+def _links_along(paths: tuple[Path, ...]) -> dict[Path, Path]:
+    steps = {step for path in paths for step in (path, *path.parents)}
+    return {step.parent.resolve() / step.name: step.resolve() for step in steps if step.is_symlink()}

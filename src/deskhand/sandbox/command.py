@@ -55,16 +55,15 @@ class Command:
         folders, environment = self.folders, machine.environment
         scratch, attachments, outputs = folders.scratch, folders.attachments, folders.outputs
         granted = self.granted(writable)
+        # A toolchain in a granted folder, such as the project's own virtualenv, is part of that folder.
+        folder_view = View(granted)
+        toolchains = [path for path in environment.toolchains if not folder_view.around(path)]
         rules = {
-            **dict.fromkeys((*environment.toolchains, attachments, outputs), Access.TOOLCHAIN),
+            **dict.fromkeys((*toolchains, attachments, outputs), Access.TOOLCHAIN),
             **granted,
             **dict.fromkeys((*self.hidden(), machine.benches), Access.HIDDEN),
             **dict.fromkeys((scratch, bench.control), Access.PRIVATE),
         }
-        # A toolchain in a granted folder, such as the project's own virtualenv, is part of that folder.
-        for path in environment.toolchains:
-            if rules[path] is Access.TOOLCHAIN and any(path.is_relative_to(folder) for folder in granted):
-                del rules[path]
         git_config, temporary = bench.control / "gitconfig", bench.control / "tmp"
         git_config.write_text(environment.git_config, encoding="utf-8", errors="surrogateescape")
         variables = {
@@ -82,9 +81,7 @@ class Command:
             command=self.text,
             state=ShellState(directory=self.directory, exports=self.state.exports),
             environment={name: str(path) for name, path in variables.items()} | environment.variables,
-            view=View(
-                rules, bench.layers_for(View(granted).having(Access.STAGED)), environment.spellings, self.network
-            ),
+            view=View(rules, bench.layers_for(folder_view.having(Access.STAGED)), environment.spellings, self.network),
             limits=replace(machine.limits, file_bytes=file_bytes),
             control=bench.control,
         )

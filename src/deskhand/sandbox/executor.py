@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -35,7 +36,16 @@ class View:
 
     def around(self, path: Path) -> Path | None:
         """The nearest folder above `path` that has a rule."""
-        return next((parent for parent in path.parents if parent in self.rules), None)
+        parts = path.parts
+        for depth in range(len(parts) - 1, 0, -1):
+            if found := self._by_parts.get(parts[:depth]):
+                return found
+        return None
+
+    @cached_property
+    def _by_parts(self) -> dict[tuple[str, ...], Path]:
+        # Making each parent a Path would take longer than starting the sandbox.
+        return {path.parts: path for path in self.rules}
 
     def having(self, *kinds: Access) -> list[Path]:
         return [path for path, access in self.rules.items() if access in kinds]

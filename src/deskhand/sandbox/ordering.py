@@ -31,6 +31,9 @@ def steps_of(differences: Differences, likenesses: Sequence[Likeness]) -> list[S
     in_the_way = {path for path in before if retyped and not retyped.isdisjoint(path.parents)}
     folders = {path for path, entry in after.items() if entry.node.kind == "folder"}
     sources = _moves(differences, retyped | in_the_way, likenesses)
+    folder_moves, carried = _whole_folders(differences, sources, retyped | in_the_way)
+    sources = {path: source for path, source in sources.items() if path not in carried} | folder_moves
+    folders -= carried
     # What a move lands on may itself have moved on, as when files are renumbered. That move must be made first.
     moves = [
         *(Step(path, source) for path, source in reversed(sources.items()) if source in after),
@@ -40,8 +43,8 @@ def steps_of(differences: Differences, likenesses: Sequence[Likeness]) -> list[S
         *map(Step, sorted(in_the_way, reverse=True)),
         *map(Step, sorted(folders)),
         *moves,
-        *map(Step, sorted(after.keys() - folders - sources.keys())),
-        *map(Step, sorted(before.keys() - after.keys() - in_the_way - set(sources.values()), reverse=True)),
+        *map(Step, sorted(after.keys() - folders - sources.keys() - carried)),
+        *map(Step, sorted(before.keys() - after.keys() - in_the_way - set(sources.values()) - carried, reverse=True)),
     ]
 
 
@@ -75,3 +78,37 @@ def _moves(differences: Differences, excluded: set[Path], likenesses: Sequence[L
             else:
                 gone.append(source)
     return sources
+
+
+def _whole_folders(
+    differences: Differences, sources: dict[Path, Path], excluded: set[Path]
+) -> tuple[dict[Path, Path], set[Path]]:
+    """The folders that moved with all that was in them, and every path on either side that those moves account for."""
+    before, after = differences.before, differences.after
+    names: dict[Path, set[str]] = defaultdict(set)
+    for path in (*before, *after) if sources else ():
+        names[path.parent].add(path.name)
+
+    def carried_by(source: Path, path: Path) -> set[Path] | None:
+        if source in after or path in before or source in excluded or source not in before or path not in after:
+            return None
+        old, new = before[source].node, after[path].node
+        if (old.kind, old.mode, names[source]) != (new.kind, new.mode, names[path]):
+            return None
+        if old.kind != "folder":
+            return {source, path} if sources.get(path) == source else None
+        carried = {source, path}
+        for name in names[source]:
+            if (inner := carried_by(source / name, path / name)) is None:
+                return None
+            carried |= inner
+        return carried
+
+    candidates = {pair for path, source in sources.items() for pair in zip(source.parents, path.parents, strict=False)}
+    moves: dict[Path, Path] = {}
+    accounted: set[Path] = set()
+    for source, path in sorted(candidates):
+        if source not in accounted and (carried := carried_by(source, path)):
+            moves[path] = source
+            accounted |= carried
+    return moves, accounted
