@@ -120,6 +120,14 @@ def test_a_pdf_has_contents_bookmarks_page_numbers_and_repeated_table_headers():
     assert [mark.get_title() for mark in pypdfium2.PdfDocument(data).get_toc()] == ["A", "B"]
 
 
+def test_a_footnote_in_a_pdf_keeps_its_number_when_its_heading_or_table_header_is_repeated():
+    table = "|Head[^b]|\n|-|\n" + "|row[^b]|\n" * 60
+    markdown = f"# T\n[TOC]\n## A[^a]\n## A\n## A-1\n[link](#a-1)[^a]\n\n{table}\n[^a]: Alpha\n[^b]: Beta"
+    first, *others = (re.findall(r"(\d)\s*(Alpha|Beta)", page) for page in pages(write("pdf", markdown).data))
+    assert first == [("1", "Alpha"), ("2", "Beta")]
+    assert others == [[("2", "Beta")]] * 2
+
+
 def test_a_long_word_does_not_run_off_a_pdf_page():
     word = "x" * 300
     (page,) = pages(write("pdf", f"{word}\n\n|a|b|\n|-|-|\n|{word}|1|\n\n```\n{word}\n```").data)

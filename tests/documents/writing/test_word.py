@@ -160,3 +160,16 @@ def test_a_template_of_another_kind_is_refused():
     for template in (b"text", write("pptx", "# T").data):
         with pytest.raises(DeskhandError, match="not an ordinary docx or dotx"):
             write("docx", "text", template)
+
+
+def test_one_of_our_own_documents_serves_as_a_template(brief):
+    data = write("docx", "# Next\n|a|\n|-|\n|1|", brief).data
+    assert select(data, BODY, "//w:tr[1]//w:pStyle/@w:val | //w:tr[1]//@w:fill") == ["17365D", "TableHeading"]
+    assert not [name for name, part in parts(data).items() if b"Larkfield" in part or b"the notes" in part]
+
+
+def test_a_heading_with_its_own_number_is_not_numbered_again_by_the_template():
+    template = docx.Document()
+    template.styles["Heading 1"].element.pPr.get_or_add_numPr().get_or_add_numId().val = 5
+    data = write("docx", "# T\n## 1. Scope\n## 二、范围\n## 2026 plan", saved(template)).data
+    assert select(data, BODY, "//w:p[.//w:numId/@w:val=0]//w:t/text()") == ["1. Scope", "二、范围"]

@@ -31,6 +31,7 @@ _WRAPPERS = {"span", "font", "div", "p", "center", "small", "mark", "details", "
 _TAG = re.compile(r"<(/?)(\w*)(?=[\s/>])")
 _BARE_ADDRESS = re.compile(r"(https?://[\w\-.~:/?#@!$&*+,;=%]*[\w/=#])", re.ASCII)
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_LONGEST_ADDRESS = 8000  # Typst refuses a longer one, and so do most servers.
 _WRAPPED_LINE = 60  # A line this long that runs on in lower case was wrapped by an editor, not broken on purpose.
 # XML cannot hold these, and an entity can spell some of them.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -120,6 +121,8 @@ def _attribute(token: Token, name: str) -> str:
 def _address(href: str) -> str:
     """A link that only leads somewhere: none that runs code, or that makes Windows sign in to a file share."""
     href = re.sub(r"[\x00-\x20]", "", printable(href).strip().replace(" ", "%20")).removeprefix("artifact:")
+    if len(href.encode()) > _LONGEST_ADDRESS:
+        return ""
     if href.startswith("#"):
         return f"#{anchor_of(unquote(href))}"
     if scheme := _SCHEME.match(href):

@@ -1,7 +1,6 @@
 """Markdown to a Document. What cannot be kept as meant stays visible as text, and is named among the problems."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -80,7 +79,7 @@ class _Parser:
         self._problems = problems
         self.inlines = Inlines(load, self._footnote, problems)
         self._lines: list[str] = []
-        self._anchors: Counter[str] = Counter()
+        self._anchors: dict[str, int] = {}
         self._definitions: dict[int, SyntaxTreeNode] = {}
         self._footnotes: dict[int, tree.Footnote] = {}
         self._in_footnote = False
@@ -118,9 +117,7 @@ class _Parser:
         match node.type:
             case "heading":
                 text = self._line(node)
-                anchor = anchor_of(plain(text))
-                repeats, self._anchors[anchor] = self._anchors[anchor], self._anchors[anchor] + 1
-                yield tree.Heading(int(node.tag[1]), text, f"{anchor}-{repeats}" if repeats else anchor)
+                yield tree.Heading(int(node.tag[1]), text, self._unique(anchor_of(plain(text))))
             case "paragraph":
                 yield from _paragraphs(self._line(node))
             case "alert_title":
@@ -131,18 +128,31 @@ class _Parser:
             case "blockquote" | "alert":
                 yield tree.Quote(self._blocks(node.children))
             case "table":
+                self._report_spilt_cells(node)
                 yield self._table(node)
             case "html_table":
                 from markdownify import markdownify
 
                 converted = SyntaxTreeNode(self._markdown.parse(markdownify(node.content, table_infer_header=True)))
-                yield from self._blocks([child for child in converted.children if child.type in ("table", "paragraph")])
+                for child in converted.children:
+                    if child.type == "table":
+                        yield self._table(child)
+                    elif child.type == "paragraph":
+                        yield from self._block(child)
             case "fence":
                 yield self._fence(node.info.strip().lower(), node.content.rstrip("\n"))
             case "notes":
                 yield tree.SpeakerNotes(re.sub(r"(?m)^> ?|\*\*", "", node.content))
             case kind if kind in _MARKERS:
                 yield _MARKERS[kind]
+
+    def _unique(self, wanted: str) -> str:
+        anchor = wanted
+        while anchor in self._anchors:
+            self._anchors[wanted] += 1
+            anchor = f"{wanted}-{self._anchors[wanted]}"
+        self._anchors[anchor] = 0
+        return anchor
 
     def _line(self, node: SyntaxTreeNode) -> Line:
         return self.inlines.read(node.children[0].to_tokens()[0].children or ())
@@ -166,13 +176,6 @@ class _Parser:
     def _table(self, node: SyntaxTreeNode) -> tree.Table:
         lines = [row for section in node.children for row in section.children]
         header, *rows = (tuple(self._line(cell) for cell in row.children) for row in lines)
-        for row in lines[1:]:
-            written = self._lines[row.map[0]].strip().strip("|") if row.map and node.level == 0 else ""
-            if any(cell.strip() for cell in re.split(r"(?<!\\)\|", written)[len(header) :]):
-                self._problems.append(
-                    f"The table row `{written[:60].strip()}` has more cells than its header, and lost the last. "
-                    "Add a column, or write `\\|` for a bar."
-                )
         # A header is light on dark, where the colours of code and links would vanish.
         header = tuple(
             tuple(Text(p.text, p.marks - {"code"}) if isinstance(p, Text) else p for p in cell) for cell in header
@@ -182,6 +185,15 @@ class _Parser:
             for n, cell in enumerate(lines[0].children)
         )
         return tree.Table(header if any(header) or not rows else (), tuple(rows), alignments)
+
+    def _report_spilt_cells(self, table: SyntaxTreeNode) -> None:
+        for row in (row for section in table.children[1:] for row in section.children):
+            written = self._lines[row.map[0]].lstrip("> ").strip().strip("|") if row.map else ""
+            if any(cell.strip() for cell in re.split(r"(?<!\\)\|", written)[len(row.children) :]):
+                self._problems.append(
+                    f"The table row `{written[:60].strip()}` has more cells than its header, and lost the last. "
+                    "Add a column, or write `\\|` for a bar."
+                )
 
     def _fence(self, info: str, body: str) -> Block:
         if info.split()[:1] == ["chart"]:

@@ -130,10 +130,11 @@ class _Source:
         if isinstance(piece, tree.Picture):
             return f"box({self._image(piece, width)})"
         if isinstance(piece, tree.Footnote):
+            # Numbered here, since Typst copies headings and table headers, and would count their notes again.
             if piece.number in self._cited:
-                return f"footnote(<note-{piece.number}>)"
+                return f'super("{piece.number}")'
             self._cited.add(piece.number)
-            return f"[#footnote({self._line(piece.text)})<note-{piece.number}>]"
+            return f'note("{piece.number}", {self._line(piece.text)})'
         text = _string(_breakable(piece.text, round(width / size / 0.5)))
         content = f"raw({text})" if "code" in piece.marks else f"text({text})"
         for mark, function in _MARKS.items():

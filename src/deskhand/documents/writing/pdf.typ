@@ -42,6 +42,13 @@
 #show figure: set block(spacing: 14pt)
 #show figure.caption: set text(9pt, muted)
 #set footnote.entry(separator: line(length: 30%, stroke: 0.5pt + rule), indent: 0pt)
+// The contents copy each heading, but should not copy its footnotes and pictures.
+#let in-contents = state("in-contents", false)
+#let note(number, body) = context if not in-contents.get() { footnote(numbering: _ => number, body) }
+#show outline: it => {
+  show image: none
+  in-contents.update(true) + it + in-contents.update(false)
+}
 #show outline.entry: set block(above: 0.7em)
 
 #let opening(title, subtitle, byline) = block(below: 16pt, {

@@ -80,7 +80,11 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     start, known = state.pos, len(state.delimiters)
     if not emphasis.tokenize(state, silent):
         return False
-    before, marker, after = state.src[start - 1 : start], state.src[start : state.pos], state.src[state.pos :][:1]
+    before, marker, after = (
+        state.src[start - 1 : start],
+        state.src[start : state.pos],
+        state.src[state.pos : state.pos + 1],
+    )
     if (
         marker in ("**", "***")
         and before.strip()

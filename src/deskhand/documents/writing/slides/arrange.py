@@ -49,10 +49,15 @@ def arrange(blocks: list[Block], layouts: Layouts, reserved: float) -> list[Page
         return [page]
     if content := _fitted(blocks, body):
         return [Page(layouts.content, content)]
-    scale = _scales(body)[2 * len(_scales(body)) // 3]
+    smaller = _continued(blocks, layouts.content, body, _scales(body)[2 * len(_scales(body)) // 3])
+    # Type stays at its full size unless shrinking saves a slide.
+    return min(_continued(blocks, layouts.content, body, 1), smaller, key=len) if len(smaller) <= 4 else smaller
+
+
+def _continued(blocks: list[Block], layout: Layout, body: Frame, scale: float) -> list[Page]:
     pieces = [part for piece in pieces_of(blocks, body, scale) for part in _cut_to_fit(piece, body, scale)]
     return [
-        Page(layouts.content, _stacked(part, body, scale), _height(part, body, scale) > body.box.height)
+        Page(layout, _stacked(part, body, scale), _height(part, body, scale) > body.box.height)
         for part in _evenly(pieces, body, scale)
     ]
 
@@ -91,7 +96,7 @@ def _beside_figure(blocks: list[Block], layout: Layout, left: Frame, right: Fram
     span = replace(left.box, width=right.box.left + right.box.width - left.box.left)
     narrow, wide = span.split(0.38)
     if all(isinstance(piece, Prose) for piece in pieces):
-        roomy = [scale for scale in _scales(left) if scale > 0.8]
+        roomy = [scale for scale in _scales(left) if 18 <= round(scale * left.levels[0].size) <= 21]
         if content := _fitted(words, replace(left, box=narrow), roomy):
             return Page(layout, content + _fitted(figures, replace(right, box=wide)))
     content = _fitted(words, left)

@@ -63,7 +63,11 @@ class _Deck:
 
     def _opening(self, slide: Slide) -> Page:
         layout = self._layouts.cover if slide.kind == "cover" else self._layouts.section
-        subtitle = [Prose(line) for line in _lines(slide.blocks)]
+        # A link's colour is chosen for content slides, and may not show on a cover.
+        subtitle = [
+            Prose(tuple(replace(piece, link="") if isinstance(piece, Text) else piece for piece in line))
+            for line in _lines(slide.blocks)
+        ]
         placed, fits = shrunk(subtitle, layout.bodies[0], _SMALLEST_SUBTITLE)
         return Page(layout, [placed] if subtitle else [], overflows=not fits)
 

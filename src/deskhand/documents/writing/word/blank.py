@@ -12,9 +12,8 @@ from docx.oxml.ns import nsdecls, qn
 
 from deskhand.documents.editing.elements import Element, children, descendants, ensure, name_of, remove
 from deskhand.documents.writing import design
-from deskhand.documents.writing.measure import count_lines
 from deskhand.documents.writing.templates import STALE_PROPERTIES, as_plain_file, describe, drop_links
-from deskhand.documents.writing.tree import Document, Text, plain
+from deskhand.documents.writing.tree import Document
 from deskhand.documents.writing.word.markup import field, twips, value, w
 from deskhand.documents.writing.word.styles import Styles, default_styles
 
@@ -48,7 +47,7 @@ class Blank:
         self.height = (section.page_height.pt if section.page_height else document.page[1]) - top - bottom
         self.width /= int(value(self.body, "sectPr/cols", "num") or 1)
         if not descendants(self.body, "headerReference", "footerReference"):
-            self._number_pages(plain(document.title))
+            self._number_pages()
         drop_links(self.file.part.package.rels, *STALE_PROPERTIES)
         describe(self.file.core_properties, document)
 
@@ -135,14 +134,8 @@ class Blank:
         main.relate_to(part, relationship)
         return part, part.element
 
-    def _number_pages(self, title: str) -> None:
+    def _number_pages(self) -> None:
         footer = self.file.sections[0].footer
         footer.is_linked_to_previous = False
-        stops = [w("tab", val="clear", pos=stop) for stop in self.styles.tab_stops("Footer")]
-        layout = w(
-            "pPr",
-            w("pStyle", val=self.styles["Footer"]),
-            w("tabs", *stops, w("tab", val="right", pos=twips(self.width))),
-        )
-        running = w("r", w("t", title if count_lines((Text(title),), self.width / 10) == 1 else ""), w("tab"))
-        footer.part.element[:] = [w("p", layout, running, *field("PAGE", "1"))]
+        layout = w("pPr", w("pStyle", val=self.styles["Footer"]), w("jc", val="right"))
+        footer.part.element[:] = [w("p", layout, *field("PAGE", "1"))]

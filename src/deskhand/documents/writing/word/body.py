@@ -1,5 +1,6 @@
 """A document's blocks as Word paragraphs and tables. Their looks come from styles, so the user can restyle them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import cast
@@ -18,6 +19,7 @@ from deskhand.documents.writing.word.markup import field_mark, field_start, twip
 from deskhand.documents.writing.word.numbering import INDENT, Numbering
 from deskhand.documents.writing.word.runs import Runs
 
+_NUMBERED = re.compile(r"\d{1,2}(\.\d+)*[.、)\s]|[IVX]+\. |[第（(]?[一二三四五六七八九十\d]+[、章节条）)]")
 _TABLE_SIZE = 10
 _GAP = 160  # Twips between a list or a table and what follows.
 _SHORT_TABLE = 12  # Lines. A table of no more is kept on one page.
@@ -69,7 +71,9 @@ class _Body:
             case tree.Heading(level, text, anchor):
                 name = self._runs.bookmarks.get(anchor)
                 content = self._runs.bookmarked(name, *self._line(text)) if name else self._line(text)
-                yield self._paragraph(f"Heading{level}", content)
+                # A template may number its headings, and one that comes with a number must not get two.
+                has_two = self._styles.numbering_of(f"Heading{level}") and _NUMBERED.match(plain(text))
+                yield self._paragraph(f"Heading{level}", content, w("numPr", w("numId", val=0)) if has_two else None)
             case tree.Paragraph(text):
                 yield self._paragraph(place.style, self._line(text), indent)
             case tree.Listing():
@@ -142,21 +146,23 @@ class _Body:
     def _cell(
         self, text: Line, width: float, alignment: tree.Alignment, size: float, *, is_header: bool, holds_on: bool
     ) -> Element:
-        # Our heading style is white, which needs the fill of our own table style.
-        is_ours = is_header and not self._styles.has_own_tables
-        if is_header and not is_ours:
+        # The header's fill is on the cell too: in a viewer that ignores table styles, white text would vanish.
+        fill = self._styles.header_fill if is_header else ""
+        if is_header and not fill:
             text = tree.marked(text, "bold")
         paragraph = self._paragraph(
-            "TableHeading" if is_ours else "TableText",
+            "TableHeading" if fill else "TableText",
             self._runs.line(text, max(width - 11, 10), size if size != _TABLE_SIZE else None),
             w("keepNext") if holds_on else None,
             w("jc", val=alignment) if alignment != "left" else None,
         )
-        return w(
-            "tc",
-            w("tcPr", w("tcW", w=twips(width), type="dxa"), w("vAlign", val="bottom") if is_header else None),
-            paragraph,
+        properties = w(
+            "tcPr",
+            w("tcW", w=twips(width), type="dxa"),
+            w("shd", val="clear", color="auto", fill=fill) if fill else None,
+            w("vAlign", val="bottom") if is_header else None,
         )
+        return w("tc", properties, paragraph)
 
     def _contents(self) -> Element:
         """Its entries are filled in. Only a word processor knows the pages, so Word is asked to add them."""

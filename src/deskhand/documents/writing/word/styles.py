@@ -51,9 +51,11 @@ class Styles:
             is_dark = sum(bytes.fromhex(colour)) < 420
             colours |= {"deep": colour, "accent": colour} if is_dark else {}
         self._ours = {_id(style): style for style in children(default_styles(language, colours), "style")}
-        self.has_own_tables = table_style in map(_id, self._theirs.values())
-        if self.has_own_tables:
-            self._ids["ReportTable"] = table_style
+        tables = self._their("ReportTable")
+        self.header_fill = value(self._ours["ReportTable"] if tables is None else tables, "tblStylePr/tcPr/shd", "fill")
+        """Of a table's header row, or "" where the template's own table style decides."""
+        if table_style in (_id(style) for style in self._theirs.values() if style is not tables):
+            self._ids["ReportTable"], self.header_fill = table_style, ""
         self.body = "Normal" if self._separates_paragraphs() else "BodyText"
 
     def __getitem__(self, ours: str) -> str:
@@ -70,10 +72,6 @@ class Styles:
         """The id of the list that the template's style is numbered by, or ""."""
         style = self._their(ours)
         return "" if style is None else value(style, "pPr/numPr/numId").lstrip("0")
-
-    def tab_stops(self, ours: str) -> list[str]:
-        style = self._their(ours)
-        return [] if style is None else [tab.get(qn("w:pos"), "0") for tab in children(style, "pPr", "tabs", "tab")]
 
     def _their(self, ours: str) -> Element | None:
         return self._theirs.get(value(self._ours[ours], "name").lower())

@@ -146,7 +146,7 @@
     <w:rPr><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableHeading">
-    <w:name w:val="Table Heading"/><w:basedOn w:val="TableText"/><w:qFormat/>
+    <w:name w:val="Report Table Heading"/><w:basedOn w:val="TableText"/><w:qFormat/>
     <w:pPr><w:keepNext/></w:pPr>
     <w:rPr><w:b/><w:bCs/><w:color w:val="FFFFFF"/></w:rPr>
   </w:style>
