@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from deskhand.core.errors import ConflictError, DeskhandError
@@ -53,6 +53,7 @@ def draft_one(draft, root, verb, name, other):
 
 @settings(max_examples=80)
 @given(st.lists(OPERATIONS, min_size=1, max_size=10))
+@example([("mkdir", "e/a", ""), ("chmod", "e/a", "")])
 def test_one_changeset_equals_its_parts_and_undo_and_redo_are_exact(operations):
     with tempfile.TemporaryDirectory() as folder:
         whole, parts = Bench(Path(folder, "whole")), Bench(Path(folder, "parts"))

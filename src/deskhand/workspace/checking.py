@@ -1,6 +1,5 @@
 """Decide whether a step can be taken, is already taken, or would destroy something that the user did."""
 
-import stat
 from collections.abc import Callable
 from enum import Enum, auto
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from deskhand.core.changes import Node
 from deskhand.workspace import git
 from deskhand.workspace.nodes import digest_of, same_time
-from deskhand.workspace.steps import Step, is_folder
+from deskhand.workspace.steps import Step
 from deskhand.workspace.view import Entry, View
 
 
@@ -83,10 +82,10 @@ class Checker:
 
 
 def _mode_changed(step: Step, found: Node | None) -> bool:
-    if not (step.old and step.new and found) or not (is_folder(found) or step.old.kind == step.new.kind == "file"):
+    """Of a file only: a folder gets its mode after the last step, so in the meantime it may have any."""
+    if not (step.old and step.new and found and step.old.kind == step.new.kind == "file"):
         return False
-    opened = stat.S_IRWXU if is_folder(found) else 0  # A folder is opened up while it is worked on.
-    return found.mode | opened not in (step.old.mode | opened, step.new.mode | opened)
+    return found.mode not in (step.old.mode, step.new.mode)
 
 
 def _repository_in_use(folder: Path, left: list[str]) -> bool:
