@@ -14,7 +14,11 @@ from deskhand.core.policy import Authority, judge
 WORK = Path("/work-folder")
 FILE = WORK / "a.txt"
 INSTALL = Run(command="pip install rich", network=True)
-GIVEN = {"folders": [Folder(path=WORK)], "words": ["Send it to jo@example.com."], "urls": {"https://example.com/a"}}
+GIVEN = {
+    "folders": [Folder(path=WORK)],
+    "words": ["Send it to jo@example.com."],
+    "found_urls": {"https://example.com/a"},
+}
 
 MODES = ["discuss", "plan", "interactive", "custom", "craft", "expert", "auto"]
 TABLE = [
@@ -151,6 +155,16 @@ def test_allow_rules_count_in_custom_mode_only():
 )
 def test_a_destination_is_named_only_where_it_stands_whole(destination, words, decision):
     assert decide(Send(destination=destination), mode="auto", words=[words]) == decision
+
+
+def test_a_private_address_is_free_only_if_the_user_typed_it():
+    fetch = Fetch(url="https://example.com/a", private=True)
+    assert (decide(fetch, mode="auto", grants=GRANTS), decide(fetch, typed_urls={fetch.url})) == ("ask", "allow")
+
+
+def test_after_outside_content_a_memory_write_asks_whatever_the_grants():
+    write = Write(path=FILE, memory=True)
+    assert [decide(write, mode="auto", grants=GRANTS, read_outside=read) for read in (False, True)] == ["allow", "ask"]
 
 
 def test_a_call_whose_outcome_is_unknown_asks_whatever_the_grants():

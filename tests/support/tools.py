@@ -58,6 +58,7 @@ class Bench:
             show=self.shown.append,
             require=require,
             shell=self.shell,
+            load_tools=None,
             shell_state=self.shell_state,
         )
 

@@ -32,10 +32,11 @@ async def conduct(app: App, task: str, begin: Callable[[str], Awaitable[None]], 
             while True:
                 with screen.working(live=not as_json):
                     state = await app.tasks.drive(task)
-                if not (asker and state.open_ask and await _settle(app, asker, state.open_ask)):
+                asks = app.tasks.waiting_asks(task)
+                if not (asker and asks and await _settle(app, asker, asks[0])):
                     break
     if not as_json:
-        screen.conclude(state, app.store.usage.totals("task", task=task), asked=asker is not None)
+        screen.conclude(state, asks, app.store.usage.totals("task", task=task), asked=asker is not None)
     return _exit_code(state)
 
 

@@ -90,7 +90,8 @@ async def _carry_on(app: App, ask: str, given: Answer, as_json: bool) -> int:
                 break
             await asyncio.sleep(0.05)
 
-    return await conduct(app, app.store.inbox.get(ask).task, begin, as_json=as_json)
+    asking = app.store.tasks.get(app.store.inbox.get(ask).task)
+    return await conduct(app, asking.lead or asking.id, begin, as_json=as_json)
 
 
 @click.group(invoke_without_command=True)

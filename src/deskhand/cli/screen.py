@@ -12,7 +12,7 @@ from rich.text import Text
 from deskhand.cli.cards import card
 from deskhand.cli.printing import harmless, money, one_line
 from deskhand.core import events as e
-from deskhand.core.asks import Approval, Question
+from deskhand.core.asks import Approval, Ask, Question
 from deskhand.core.messages import Delta
 from deskhand.core.results import Checked, Todo, Todos
 from deskhand.core.state import TaskState
@@ -59,6 +59,12 @@ class Screen:
                 self._line(f"  {'Yes' if answer.approved else 'No'}, from {item.by}. {answer.text}", "yellow")
             case e.TurnEnded() if self._replay and item.reason:
                 self._line(item.reason, "red")
+            case e.Delegated():
+                for each in item.team.assignments:
+                    role = f"{each.persona.title}: " if each.persona else ""
+                    self._line(f"  ↳ {each.task} {role}{one_line(each.goal, 80)}", "cyan")
+            case e.StepsMarked():
+                self._mark(item.todos)
             case e.Notice():
                 self._line(item.text, "yellow")
             case e.Compacted():
@@ -66,10 +72,10 @@ class Screen:
             case e.UndoFinished():
                 self._line(undo_line(item), "red" if item.conflict else "")
 
-    def conclude(self, state: TaskState, usage: Sequence[UsageTotal], *, asked: bool) -> None:
+    def conclude(self, state: TaskState, asks: Sequence[Ask], usage: Sequence[UsageTotal], *, asked: bool) -> None:
         if self.console.is_terminal and self._todos:
             self.console.print(self._steps())
-        if ask := state.open_ask:
+        for ask in asks:
             if not asked:
                 self.console.print(card(ask, whole=self._replay))
             how = (
@@ -112,9 +118,7 @@ class Screen:
 
     def _call(self, event: e.CallFinished) -> None:
         if todos := next((fact.todos for fact in event.result.facts if isinstance(fact, Todos)), None):
-            changed, self._todos = [todo for todo in todos if todo not in self._todos], todos
-            if not self._live and changed:
-                self.console.print(self._steps(changed), soft_wrap=True)
+            self._mark(todos)
             return
         done = event.outcome == "done"
         line = Text.assemble(("  ✓ ", "green") if done else ("  ✗ ", "red"), (one_line(event.tool), "bold"))
@@ -131,6 +135,11 @@ class Screen:
                 self._line(f"    Checked: {', '.join(fact.checked)}.", "dim")
                 for problem in fact.problems:
                     self._line(f"    ! {problem}", "yellow")
+
+    def _mark(self, todos: Sequence[Todo]) -> None:
+        changed, self._todos = [todo for todo in todos if todo not in self._todos], todos
+        if not self._live and changed:
+            self.console.print(self._steps(changed), soft_wrap=True)
 
     def _steps(self, todos: Sequence[Todo] | None = None) -> Text:
         marked = [(_STEP_MARKS[todo.status], one_line(todo.content)) for todo in todos or self._todos]

@@ -59,7 +59,7 @@ async def show(app: App, task: str, as_json: bool) -> None:
         say(f"Its data went to {', '.join(hosts)}")
     for event in events:
         screen.show(task, event)
-    return screen.conclude(state, app.store.usage.totals("task", task=task), asked=False)
+    return screen.conclude(state, app.tasks.waiting_asks(task), app.store.usage.totals("task", task=task), asked=False)
 
 
 @click.command()

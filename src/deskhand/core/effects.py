@@ -53,6 +53,8 @@ class Write(_Effect):
     path: AbsolutePath
     sensitive: bool = False
     """The file runs later, or steers the agent."""
+    memory: bool = False
+    """Later tasks will be told what the file says."""
 
 
 class Delete(_Effect):
@@ -91,6 +93,8 @@ class Fetch(_Effect):
     risk = Risk.EXTERNAL
     kind: Literal["fetch"] = "fetch"
     url: Text
+    private: bool = False
+    """Its host is this machine, or on a private network."""
 
 
 class Send(_Effect):

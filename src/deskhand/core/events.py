@@ -14,11 +14,14 @@ from deskhand.core.changes import Folder, Preview
 from deskhand.core.grants import Grant
 from deskhand.core.messages import Picture, Reply, Usage
 from deskhand.core.modes import Mode
+from deskhand.core.personas import Persona
 from deskhand.core.policy import Verdict
-from deskhand.core.results import Result
+from deskhand.core.results import Result, Todo
+from deskhand.core.teams import Lead, Team
 from deskhand.core.values import AbsolutePath, Text, Value
 
 FORMAT = 1
+_TITLE_LENGTH = 80
 
 Status = Literal["running", "waiting", "done", "failed", "stopped"]
 Outcome = Literal["done", "failed", "invalid", "denied", "not_run", "stopped", "unknown"]
@@ -44,6 +47,7 @@ class Setup(Value):
     max_cost: float | None = None
     local_only: bool = False
     """No model off this machine may be used."""
+    persona: Persona | None = None
 
 
 class TaskCreated(_Event):
@@ -52,6 +56,7 @@ class TaskCreated(_Event):
     title: Text
     setup: Setup
     project: str | None = None
+    lead: Lead | None = None
     instructions: Text = ""
     """Standing instructions as they were then, so that editing them never alters a request's beginning."""
 
@@ -75,6 +80,8 @@ class UserWrote(_Event):
     pictures: tuple[Picture, ...] = ()
     context: Text = ""
     """The time and other changing facts, which the model gets with the message."""
+    delegated: bool = False
+    """A lead task wrote it, so it carries none of the user's authority."""
 
 
 class Noted(_Event):
@@ -168,6 +175,29 @@ class CallFinished(_Event):
     answered_by: Text | None = None
 
 
+class Delegated(_Event):
+    type: Literal["delegated"] = "delegated"
+    call: str
+    team: Team
+
+
+class TeamPaused(_Event):
+    """Every child is finished or waits for a person, and so the lead waits too."""
+
+    type: Literal["team_paused"] = "team_paused"
+
+
+class TeamWoken(_Event):
+    type: Literal["team_woken"] = "team_woken"
+
+
+class StepsMarked(_Event):
+    """The step list, as children have moved it on."""
+
+    type: Literal["steps_marked"] = "steps_marked"
+    todos: tuple[Todo, ...]
+
+
 class GrantAdded(_Event):
     type: Literal["grant_added"] = "grant_added"
     id: str
@@ -245,6 +275,10 @@ Event = Annotated[
     | AskAnswered
     | CallStarted
     | CallFinished
+    | Delegated
+    | TeamPaused
+    | TeamWoken
+    | StepsMarked
     | GrantAdded
     | GrantRevoked
     | StopRequested
@@ -254,6 +288,11 @@ Event = Annotated[
     | UndoFinished,
     Field(discriminator="type"),
 ]
+
+
+def title_of(text: str) -> str:
+    line = " ".join(text.strip().splitlines()[0].split())
+    return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1] + "…"
 
 
 @cache

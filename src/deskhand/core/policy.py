@@ -33,8 +33,11 @@ class Authority:
     """From the user's settings. They count in custom mode only."""
     words: Sequence[str] = ()
     """What an authenticated person wrote."""
-    urls: Collection[str] = ()
-    """Addresses met verbatim in the user's words, a search result or a fetched page."""
+    typed_urls: Collection[str] = ()
+    found_urls: Collection[str] = ()
+    """Met verbatim in a search result or a fetched page."""
+    read_outside: bool = False
+    """The task has read what outsiders wrote."""
     in_doubt: bool = False
     """The same call was made before, and nobody knows whether it took effect."""
 
@@ -60,7 +63,7 @@ def _judge(tool: str, effect: Effect, authority: Authority) -> Verdict:
     decision, rule = _rule(effect, authority)
     if authority.in_doubt and decision != "deny" and (isinstance(effect, Send) or not effect.repeatable):
         return Verdict(decision="ask", rule="the same call was interrupted, and may have happened", risk=effect.risk)
-    if decision != "ask" or _always_asks(effect):
+    if decision != "ask" or _always_asks(effect, authority):
         return Verdict(decision=decision, rule=rule, risk=effect.risk)
     grants = [*authority.grants, *(authority.allow_rules if authority.mode is Mode.CUSTOM else ())]
     if grant := next((grant for grant in grants if grant.covers(tool, effect)), None):
@@ -75,12 +78,12 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
             return "allow", "it changes nothing"
         case Run() if effect.repeatable:
             return "allow", "a staged, offline command is judged by its changes"
-        case Fetch(url=url) if url in authority.urls:
-            return "allow", "the address was given verbatim"
         case Fetch():
-            return "ask", "the model composed this address"
+            return _fetch_rule(effect, authority)
         case _ if mode.read_only:
             return "deny", f"{mode} mode changes nothing"
+        case Write(memory=True) if authority.read_outside:
+            return "ask", "it changes memory after the task has read outside content"
         case Write() | Delete():
             return _local_rule(effect, mode)
         case Run():
@@ -91,6 +94,16 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
             return "ask", "it reaches another system"
         case _:
             return "ask", "it cannot be taken back"
+
+
+def _fetch_rule(effect: Fetch, authority: Authority) -> tuple[Decision, str]:
+    if effect.url in authority.typed_urls:
+        return "allow", "the user gave this address"
+    if effect.private:
+        return "ask", "the address is on this machine or a private network"
+    if effect.url in authority.found_urls:
+        return "allow", "the address stood verbatim in a result"
+    return "ask", "the model composed this address"
 
 
 def _local_rule(effect: Write | Delete, mode: Mode) -> tuple[Decision, str]:
@@ -111,10 +124,12 @@ def _command_rule(effect: Run, mode: Mode) -> tuple[Decision, str]:
     return "ask", "the command changes the real files as it runs"
 
 
-def _always_asks(effect: Effect) -> bool:
+def _always_asks(effect: Effect, authority: Authority) -> bool:
     match effect:
-        case Write(sensitive=True) | Run(direct=True) | Delete() | Commit():
+        case Write(sensitive=True) | Run(direct=True) | Fetch(private=True) | Delete() | Commit():
             return True
+        case Write(memory=True):
+            return authority.read_outside
         case _:
             return False
 

@@ -50,7 +50,22 @@ class ToolsLoaded(Value):
     names: tuple[str, ...]
 
 
-Fact = Annotated[Todos | Seen | Checked | ShellState | ToolsLoaded, Field(discriminator="kind")]
+class Outside(Value):
+    """The result holds what outsiders wrote: a web page, mail, chat."""
+
+    kind: Literal["outside"] = "outside"
+    urls: tuple[Text, ...] = ()
+    """Addresses that stood in it verbatim. Each may be fetched without asking."""
+
+
+class Spent(Value):
+    """Money that others, such as child tasks, spent for the call."""
+
+    kind: Literal["spent"] = "spent"
+    cost: float
+
+
+Fact = Annotated[Todos | Seen | Checked | ShellState | ToolsLoaded | Outside | Spent, Field(discriminator="kind")]
 
 
 class Result(Value):

@@ -12,8 +12,10 @@ from deskhand.core.grants import Grant
 from deskhand.core.history import History
 from deskhand.core.messages import Call, Reply, Usage, UserMessage
 from deskhand.core.repeats import Repeats
-from deskhand.core.results import Fact, Result, Seen, ShellState, Todo, Todos, ToolsLoaded
+from deskhand.core.results import Fact, Outside, Result, Seen, ShellState, Spent, Todo, Todos, ToolsLoaded
+from deskhand.core.teams import Team
 
+MAX_RECOVERIES = 3
 _URL = re.compile(r"https?://[!#-;=?-~]+")
 
 
@@ -30,6 +32,7 @@ class OpenCall:
     approvals: list[Approval] = field(default_factory=list)
     """Those that the user has said yes to."""
     started: e.CallStarted | None = None
+    team: Team | None = None
 
     @property
     def arguments(self) -> str:
@@ -52,6 +55,7 @@ class OpenCall:
 class Applied:
     changes: Changeset
     preview: Preview
+    seq: int
     undone: bool = False
 
 
@@ -65,6 +69,7 @@ class Turn:
     planned: bool = False
     reviewed: bool = False
     stopping: bool = False
+    team_paused: bool = False
     repeats: Repeats = field(default_factory=Repeats)
 
 
@@ -79,7 +84,9 @@ class TaskState:
         self.history = History()
         self.calls: dict[str, OpenCall] = {}
         self.words: list[str] = []
-        self.urls: set[str] = set()
+        self.typed_urls: set[str] = set()
+        self.found_urls: set[str] = set()
+        self.read_outside = False
         self.grants: dict[str, Grant] = {}
         self.todos: tuple[Todo, ...] = ()
         self.seen: dict[Path, str] = {}
@@ -101,7 +108,7 @@ class TaskState:
     def status(self) -> e.Status:
         if self.ended:
             return self.ended.status
-        return "waiting" if self.open_ask else "running"
+        return "waiting" if self.open_ask or self.turn.team_paused else "running"
 
     @property
     def open_ask(self) -> Ask | None:
@@ -113,6 +120,10 @@ class TaskState:
         """A call that has begun to act. Once no driver is running it, it must be recovered before anything else."""
         call = next(iter(self.calls.values()), None)
         return call if call and call.started and (call.started.applying or call.held is None) else None
+
+    @property
+    def must_stop(self) -> bool:
+        return self.turn.stopping or self.recoveries > MAX_RECOVERIES
 
     @property
     def steered(self) -> bool:
@@ -152,12 +163,20 @@ class TaskState:
                 self.calls[event.call].started = event
             case e.CallFinished():
                 self._call_finished(event)
+            case e.Delegated():
+                self.calls[event.call].team = event.team
+            case e.TeamPaused():
+                self.turn.team_paused, self._driven, self.recoveries = True, False, 0
+            case e.TeamWoken():
+                self.turn.team_paused = False
+            case e.StepsMarked():
+                self.todos, self.recoveries = event.todos, 0
             case e.GrantAdded():
                 self.grants[event.id] = event.grant
             case e.GrantRevoked():
                 self.grants.pop(event.id, None)
             case e.StopRequested():
-                self.turn.stopping = True
+                self.turn.stopping, self.turn.team_paused = True, False
             case e.TurnEnded():
                 self.ended, self._driven, self.recoveries = event, False, 0
             case e.UndoStarted():
@@ -169,14 +188,17 @@ class TaskState:
 
     def _user_wrote(self, event: e.UserWrote) -> None:
         self.ended, self.turn, self._wrote_at = None, Turn(), event.seq
-        self._hear(event.text)
+        if event.delegated:
+            self.words.append(event.text)
+        else:
+            self._hear(event.text)
         text = f"{event.context}\n\n{event.text}" if event.context else event.text
         self.history.queue(event.seq, UserMessage(text=text, pictures=event.pictures))
 
     def _hear(self, text: str) -> None:
         self.words.append(text)
         for url in _URL.findall(text):
-            self.urls |= {url, url.rstrip(".,;:!?)]'")}
+            self.typed_urls |= {url, url.rstrip(".,;:!?)]'")}
 
     def _noted(self, event: e.Noted) -> None:
         self.history.queue(event.seq, UserMessage(text=event.text))
@@ -224,7 +246,7 @@ class TaskState:
         elif event.outcome == "done" and self.unknown:
             self.unknown.discard(opened.fingerprint)
         if event.result.changes and event.preview:
-            self.applied[event.call] = Applied(event.result.changes, event.preview)
+            self.applied[event.call] = Applied(event.result.changes, event.preview, event.seq)
         for fact in event.result.facts:
             self._learn(fact)
 
@@ -236,5 +258,10 @@ class TaskState:
                 self.seen[fact.path] = fact.version
             case ShellState():
                 self.shell = fact
+            case Outside():
+                self.read_outside = True
+                self.found_urls.update(fact.urls)
+            case Spent():
+                self.cost += fact.cost
             case ToolsLoaded():
                 self.loaded_tools |= dict.fromkeys(fact.names)

@@ -6,9 +6,7 @@ from typing import Literal
 from deskhand.core import repeats
 from deskhand.core.events import Ending, UndoStarted
 from deskhand.core.messages import Reply
-from deskhand.core.state import OpenCall, TaskState
-
-MAX_RECOVERIES = 3
+from deskhand.core.state import MAX_RECOVERIES, OpenCall, TaskState
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,11 @@ class RunCalls:
 class RecoverCall:
     """The call was started, and its driver stopped or died before the result."""
 
+    call: OpenCall
+
+
+@dataclass(frozen=True)
+class LeadTeam:
     call: OpenCall
 
 
@@ -57,7 +60,7 @@ class EndTurn:
     reason: str
 
 
-Step = AskModel | RunCalls | RecoverCall | SkipCall | FinishUndo | Warn | Review | EndTurn
+Step = AskModel | RunCalls | RecoverCall | LeadTeam | SkipCall | FinishUndo | Warn | Review | EndTurn
 
 
 def next_step(state: TaskState) -> Step | None:
@@ -81,7 +84,9 @@ def next_step(state: TaskState) -> Step | None:
 
 
 def _call_step(state: TaskState, call: OpenCall) -> Step:
-    stopping = state.turn.stopping or state.recoveries > MAX_RECOVERIES
+    if call.team:
+        return LeadTeam(call)
+    stopping = state.must_stop
     may_retry = call.started is not None and call.started.repeatable and not (stopping or state.steered)
     if state.interrupted_call and not may_retry:
         return RecoverCall(call)
@@ -99,7 +104,7 @@ def _reason_to_end(state: TaskState) -> EndTurn | None:
     if turn.repeats.count >= repeats.STOP_AFTER:
         return EndTurn("limit", "Stopped unfinished: the model kept repeating itself.")
     if turn.steps >= setup.max_steps:
-        return EndTurn("limit", f"Stopped unfinished at the limit of {setup.max_steps} steps.")
+        return EndTurn("limit", f"Stopped unfinished at the step limit, which is {setup.max_steps}.")
     if setup.max_cost is not None and state.cost >= setup.max_cost:
         return EndTurn(
             "limit", f"Stopped unfinished: the task has cost ${state.cost:.2f}, its cap is ${setup.max_cost:.2f}."

@@ -17,15 +17,20 @@ from deskhand.core.effects import Effect
 from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import ToolSpec
 from deskhand.core.results import Result
+from deskhand.core.teams import Team
 
 Context = TypeVar("Context")
-Returned = Result | Question | Plan | FolderRequest
+Returned = Result | Question | Plan | FolderRequest | Team
 
 _CONTAINER_ERRORS = ("list_type", "tuple_type", "dict_type", "model_type")
 
 
 class ArgumentError(DeskhandError):
     """The arguments do not fit the tool, so it did not run."""
+
+
+class _AnyArguments(BaseModel, extra="allow", defer_build=True):
+    pass
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,19 @@ class Tool(Generic[Context]):
     """More words that find the tool, in English and Chinese."""
     salvage: Callable[[Context], Result | None] | None = None
     """After a stop or a crash in mid-call, finds what the call had already changed, so that it can be undone."""
+    lead_only: bool = False
+    """A child task does not have it."""
+    declared: ToolSpec | None = None
+    """For a tool that another system describes and validates. The function then takes `(ctx, /, **arguments)`."""
 
     @property
     def name(self) -> str:
-        return self.function.__name__
+        return self.declared.name if self.declared else self.function.__name__
 
     @cached_property
     def spec(self) -> ToolSpec:
+        if self.declared:
+            return self.declared
         schema = self._arguments.model_json_schema(schema_generator=_TerseSchema)
         return ToolSpec(self.name, inspect.getdoc(self.function) or "", schema)
 
@@ -73,6 +84,8 @@ class Tool(Generic[Context]):
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:
+        if self.declared:
+            return _AnyArguments
         hints = get_type_hints(self.function, include_extras=True)
         _context, *parameters = inspect.signature(self.function).parameters.values()
         fields: dict[str, Any] = {
@@ -96,9 +109,10 @@ def tool(
     group: str | None = None,
     keywords: str = "",
     salvage: Callable[[Context], Result | None] | None = None,
+    lead_only: bool = False,
 ) -> Callable[[Callable[Concatenate[Context, ...], Returned | Awaitable[Returned]]], Tool[Context]]:
     """Make a tool of a function. Its docstring is all that the model is told."""
-    return lambda function: Tool(function, effects, group, keywords, salvage)
+    return lambda function: Tool(function, effects, group, keywords, salvage, lead_only)
 
 
 class _TerseSchema(GenerateJsonSchema):

@@ -7,6 +7,7 @@ from deskhand.core.ids import new_id
 from deskhand.core.modes import Mode
 from deskhand.core.state import TaskState
 from deskhand.runtime.parts import Parts
+from deskhand.runtime.teams import wake_lead
 from deskhand.store.grants import HeldGrant
 
 
@@ -26,6 +27,7 @@ class Answers:
             if waiting is None or waiting.id != ask_id:
                 raise ConflictError(f"Ask {ask_id} is no longer waiting: it was answered, or its task moved on.")
             consequences = self._consequences(journal.state, ask, answer, by) if answer.approved else []
+            wake_lead(parts, journal.state)
             return [e.AskAnswered(ask=ask_id, answer=answer, by=by), *consequences]
 
         journal.decide(answered, sync=True)
@@ -45,8 +47,10 @@ class Answers:
         match ask:
             case Approval():
                 if answer.arguments is not None:
-                    self._parts.toolbox.find(ask.tool).parse(answer.arguments)
-                return self._remember(state, ask, answer, by) if answer.remember else []
+                    self._parts.toolbox.of(state).find(ask.tool).parse(answer.arguments)
+                if answer.remember:
+                    self._remember(state, ask, answer, by)
+                return []
             case Question() if not answer.text.strip():
                 raise DeskhandError(f"Ask {ask.id} is a question, and needs an answer in words.")
             case Plan():
@@ -58,14 +62,16 @@ class Answers:
             case _:
                 return []
 
-    def _remember(self, state: TaskState, ask: Approval, answer: Answer, by: str) -> list[e.Event]:
+    def _remember(self, state: TaskState, ask: Approval, answer: Answer, by: str) -> None:
         store, project = self._parts.store, state.created.project
         if not ask.verdict.offers:
             raise DeskhandError(f"This can only be allowed once, because {ask.verdict.rule}.")
         if answer.remember == "task":
-            return [e.GrantAdded(id=new_id("g"), grant=grant, by=by) for grant in ask.verdict.offers]
+            # A child's grant goes to its lead, so that one yes serves the whole team.
+            grants = [e.GrantAdded(id=new_id("g"), grant=grant, by=by) for grant in ask.verdict.offers]
+            store.log.append(state.created.lead.task if state.created.lead else state.id, grants)
+            return
         if project is None or store.projects.find(project) is None:
             raise DeskhandError("This task is not in a project. Allow it for the task instead.")
         for grant in ask.verdict.offers:
             store.grants.add(HeldGrant(id=new_id("g"), grant=grant, project=project, created=store.log.now()), by)
-        return []

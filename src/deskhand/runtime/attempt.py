@@ -5,15 +5,17 @@ import inspect
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from deskhand.core.asks import Ask
 from deskhand.core.effects import Effect
-from deskhand.core.errors import explain
+from deskhand.core.errors import DeskhandError, explain
 from deskhand.core.events import Outcome
 from deskhand.core.messages import Delta
 from deskhand.core.policy import Verdict
 from deskhand.core.results import Result
 from deskhand.core.state import OpenCall
+from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
 from deskhand.runtime.gate import Gate, NotAllowed
 from deskhand.runtime.journal import Journal
@@ -52,7 +54,7 @@ class Attempt:
         self._gate = Gate(parts, journal, call)
         self._stopping = threading.Event()
 
-    async def run(self) -> Finish | Wait:
+    async def run(self) -> Finish | Wait | Team:
         try:
             held = self._call.held
             return await (self._judge_changes(held, approved=True) if held else self._invoke())
@@ -81,13 +83,22 @@ class Attempt:
             require=self._require,
             shell=parts.shell,
             shell_state=state.shell,
+            load_tools=partial(parts.toolbox.load, state),
+            todos=state.todos,
+            persona=state.setup.persona,
+            project=state.created.project,
         )
 
-    async def _invoke(self) -> Finish | Wait:
-        tool = self._parts.toolbox.find(self._call.call.tool)
+    async def _invoke(self) -> Finish | Wait | Team:
+        toolbox, state, name = self._parts.toolbox, self._journal.state, self._call.call.tool
+        if name not in toolbox.of(state) and (problems := await toolbox.discover(state, [name])):
+            raise DeskhandError(" ".join(problems))
+        tool = toolbox.of(state).find(name)
         arguments = tool.parse(self._call.arguments)
         self._gate.require(tool.effects(arguments))
         returned = await _call(tool, self.context(), dict(arguments))
+        if isinstance(returned, Team):
+            return returned
         if not isinstance(returned, Result):
             return Wait(returned)
         if returned.changes is None or returned.applied:

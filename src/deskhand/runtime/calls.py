@@ -13,6 +13,7 @@ from deskhand.core.errors import DeskhandError, explain
 from deskhand.core.ids import new_id
 from deskhand.core.results import Result
 from deskhand.core.state import OpenCall
+from deskhand.core.teams import Team
 from deskhand.runtime.attempt import FILES_UNCHANGED, NOTHING_APPLIED, Attempt, Finish, Wait
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -37,7 +38,7 @@ class Calls:
         first = next(iter(self._state.calls.values()))
         if first.ask and first.answer and (answered := _answered(first, first.ask, first.answer)):
             self._drop_held(first)
-            self._record(first, answered)
+            self.record(first, answered)
             return
         together = list(takewhile(self._only_reads, islice(self._state.calls.values(), MAX_PARALLEL_READS))) or [first]
         attempts = [asyncio.create_task(Attempt(self._parts, self._journal, call).run()) for call in together]
@@ -54,9 +55,9 @@ class Calls:
     def skip(self, call: OpenCall, because: Literal["stopped", "steered"]) -> None:
         self._drop_held(call)
         if because == "stopped":
-            self._record(call, _unapplied(call, "stopped", "The task was stopped."))
+            self.record(call, _unapplied(call, "stopped", "The task was stopped."))
         else:
-            self._record(call, _unapplied(call, "not_run", "Not run: the user sent a new message first."))
+            self.record(call, _unapplied(call, "not_run", "Not run: the user sent a new message first."))
 
     async def recover(self, call: OpenCall) -> None:
         started = call.started
@@ -66,29 +67,32 @@ class Calls:
             return
         salvaged = None
         with suppress(DeskhandError, OSError):
-            if salvage := self._parts.toolbox.find(call.call.tool).salvage:
+            if salvage := self._parts.toolbox.of(self._state).find(call.call.tool).salvage:
                 salvaged = await asyncio.to_thread(salvage, Attempt(self._parts, self._journal, call).context())
         await self._conclude(call, Finish("unknown", salvaged or Result(), _UNKNOWN, started.verdict))
 
     def _only_reads(self, call: OpenCall) -> bool:
         try:
-            tool = self._parts.toolbox.find(call.call.tool)
+            tool = self._parts.toolbox.of(self._state).find(call.call.tool)
             return call.ask is None and all(
                 isinstance(effect, Read) for effect in tool.effects(tool.parse(call.arguments))
             )
         except DeskhandError:
             return False
 
-    async def _conclude(self, call: OpenCall, attempted: Finish | Wait) -> None:
+    async def _conclude(self, call: OpenCall, attempted: Finish | Wait | Team) -> None:
+        if isinstance(attempted, Team):
+            self._journal.append(e.Delegated(call=call.call.id, team=attempted), sync=True)
+            return
         if isinstance(attempted, Wait):
             self._open(call, attempted)
             return
         result = attempted.result
         if result.changes is None:
-            self._record(call, attempted)
+            self.record(call, attempted)
         elif result.applied:
             self._parts.undo.record(result.changes)
-            self._record(call, attempted, self._parts.undo.preview(result.changes, self._parts.folders(self._state)))
+            self.record(call, attempted, self._parts.undo.preview(result.changes, self._parts.folders(self._state)))
         elif self._begin_applying(call, attempted):
             await self._apply(call, attempted)
 
@@ -116,10 +120,10 @@ class Calls:
         try:
             preview = await uninterrupted(apply)
         except DeskhandError as error:
-            self._record(call, Finish("failed", Result(text=explain(error)), NOTHING_APPLIED, finish.verdict))
+            self.record(call, Finish("failed", Result(text=explain(error)), NOTHING_APPLIED, finish.verdict))
             undo.discard(changes)
         else:
-            self._record(call, finish, preview)
+            self.record(call, finish, preview)
 
     def _open(self, call: OpenCall, wait: Wait) -> None:
         ask = wait.ask.model_copy(update={"id": new_id("a"), "task": self._state.id, "call": call.call.id})
@@ -132,7 +136,7 @@ class Calls:
         if held and held.changes:
             self._parts.undo.discard(held.changes)
 
-    def _record(self, call: OpenCall, finish: Finish, preview: Preview | None = None) -> None:
+    def record(self, call: OpenCall, finish: Finish, preview: Preview | None = None) -> None:
         finished = [self._finished(call, finish, preview)]
         if finish.outcome == "denied":
             skipped = Finish("not_run", remark=f"Not run: an earlier call was denied. {NOTHING_APPLIED}")

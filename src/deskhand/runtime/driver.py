@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, assert_never
 
 from deskhand.core import events as e
@@ -16,6 +17,7 @@ from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
 from deskhand.runtime.requests import ask_model
 from deskhand.runtime.review import review
+from deskhand.runtime.teams import TeamWork
 from deskhand.runtime.undo import finish_undo
 
 
@@ -23,15 +25,23 @@ async def drive(parts: Parts, task: str) -> TaskState:
     """Returns once the task is finished or waits for a person.
 
     If another driver has the task this only watches, and takes over should that one die. Cancelling it leaves the
-    task as a crash would: ready to be resumed.
+    task as a crash would: ready to be resumed. A child is driven through its lead.
     """
     journal = parts.journal(task)
-    while next_step(journal.state) is not None:
-        with parts.locks.claim(task) as ours:
-            await (_Driver(parts, journal).run() if ours else asyncio.sleep(POLL_SECONDS))
+    if lead := journal.state.created.lead:
+        await drive(parts, lead.task)
         journal.catch_up()
+    else:
+        await _drive(parts, journal)
     parts.feed.pump()
     return journal.state
+
+
+async def _drive(parts: Parts, journal: Journal) -> None:
+    while next_step(journal.state) is not None:
+        with parts.locks.claim(journal.state.id) as ours:
+            await (_Driver(parts, journal).run() if ours else asyncio.sleep(POLL_SECONDS))
+        journal.catch_up()
 
 
 class _Driver:
@@ -64,6 +74,9 @@ class _Driver:
                 await self._until_stopped(self._calls.run())
             case steps.RecoverCall():
                 await self._calls.recover(step.call)
+            case steps.LeadTeam():
+                if reports := await TeamWork(self._parts, self._journal, step.call, partial(_drive, self._parts)).run():
+                    self._calls.record(step.call, reports)
             case steps.SkipCall():
                 self._calls.skip(step.call, step.because)
             case steps.FinishUndo():

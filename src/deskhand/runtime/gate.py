@@ -75,7 +75,11 @@ class Gate:
 
     def _authority(self) -> Authority:
         state = self._journal.state
-        grants: list[Grant] = [*state.grants.values()]
+        if lead := self._journal.lead:
+            lead.catch_up()
+        # A child acts on what the user told and granted its lead, and is as exposed as its lead has been.
+        top = lead.state if lead else state
+        grants: list[Grant] = [*top.grants.values()]
         if project := state.created.project:
             grants += [held.grant for held in self._parts.store.grants.of_project(project)]
         if self.ran_command and self._call.started:
@@ -86,9 +90,11 @@ class Gate:
             folders=state.setup.folders,
             grants=grants,
             allow_rules=self._parts.settings().allow.grants(),
-            words=state.words,
-            urls=state.urls,
-            in_doubt=bool(state.unknown) and self._call.fingerprint in state.unknown,
+            words=top.words,
+            typed_urls=state.typed_urls | top.typed_urls if lead else state.typed_urls,
+            found_urls=state.found_urls | top.found_urls if lead else state.found_urls,
+            read_outside=state.read_outside or top.read_outside,
+            in_doubt=any(self._call.fingerprint in each.unknown for each in (state, top) if each.unknown),
         )
 
 

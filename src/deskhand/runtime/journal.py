@@ -14,6 +14,8 @@ class Journal:
     def __init__(self, store: Store, feed: Feed, task: str) -> None:
         self._store = store
         self._feed = feed
+        self.lead: Journal | None = None
+        """Set while a lead drives this task as its child."""
         match store.log.read(task):
             case [TaskCreated() as created, *rest]:
                 self.state = TaskState(created)

@@ -22,7 +22,9 @@ class Prompts:
 
     def system(self, state: TaskState) -> str:
         """Holds nothing that changes within a mode, so that providers' caches keep hitting."""
-        return self.render("system", mode=state.setup.mode, instructions=state.created.instructions)
+        return self.render(
+            "system", mode=state.setup.mode, persona=state.setup.persona, instructions=state.created.instructions
+        )
 
     def note(self, name: str, /, **values: object) -> str:
         """Marked as the app's own words."""

@@ -21,12 +21,12 @@ async def ask_model(parts: Parts, journal: Journal) -> None:
     state = journal.state
     if reason := _over_monthly_cap(parts):
         return journal.append(e.TurnEnded(ending="limit", reason=reason))
-    system, tools = parts.prompts.system(state), parts.toolbox.specs(state)
+    system, tools = parts.prompts.system(state), parts.toolbox.of(state).specs(state.loaded_tools)
     compaction = Compaction(parts, journal, system, tools)
     model = compaction.model_with_room()
     if model is None:
         return await compaction.run()
-    title = asyncio.create_task(_entitle(parts, journal)) if not state.history.settled else None
+    title = asyncio.create_task(_entitle(parts, journal)) if not (state.history.settled or journal.lead) else None
     try:
         saw = state.seq
         reply = await exchange(parts, journal, model, Request(system, state.history.view(), tools), shown=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from deskhand.core import events as e
+from deskhand.core.asks import Ask
 from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError
 from deskhand.core.ids import new_id
@@ -14,13 +15,14 @@ from deskhand.core.modes import Mode
 from deskhand.core.state import TaskState
 from deskhand.runtime.attachments import attach, check_attachments
 from deskhand.runtime.driver import drive
+from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
+from deskhand.runtime.teams import wake_lead
 from deskhand.runtime.undo import undo
 from deskhand.settings.file import WORKSPACE_FILE, narrowed_by_workspace
 from deskhand.workspace.folders import Folders
 
 MAX_MESSAGE_LENGTH = 200_000
-_TITLE_LENGTH = 80
 
 
 class NoModelError(DeskhandError):
@@ -56,6 +58,11 @@ class Tasks:
         """Carries the task on until it is finished or waits for a person. Nothing below does that by itself."""
         return await drive(self._parts, task)
 
+    def waiting_asks(self, task: str) -> list[Ask]:
+        """Its own, or its children's."""
+        family = {task, *self._parts.store.tasks.children(task)}
+        return [ask for ask in self._parts.store.inbox.waiting() if ask.task in family]
+
     def is_driven(self, task: str) -> bool:
         """A task that is running but not driven was left by a crash."""
         return self._parts.locks.is_held(task)
@@ -89,7 +96,7 @@ class Tasks:
         setup = replace(choices, folders=folders).over(defaults)
         self._check(setup)
         message = await self._message(task, setup, goal, attachments, first=True)
-        title = _title(message.text or message.attachments[0])
+        title = e.title_of(message.text or message.attachments[0])
         created = e.TaskCreated(
             title=title, setup=setup, project=within and within.id, instructions=within.instructions if within else ""
         )
@@ -100,11 +107,11 @@ class Tasks:
 
     async def send(self, task: str, text: str, attachments: Sequence[Path] = ()) -> None:
         """Begins a turn, or steers the one under way. Calls that have not begun, or wait for a yes, are not run."""
-        journal = self._parts.journal(task)
+        journal = self._users_own(task)
         journal.append(await self._message(task, journal.state.setup, text, attachments, first=False), sync=True)
 
     def configure(self, task: str, choices: Choices) -> None:
-        journal = self._parts.journal(task)
+        journal = self._users_own(task)
 
         def change() -> list[e.Event]:
             old, new = journal.state.setup, choices.over(journal.state.setup)
@@ -120,12 +127,20 @@ class Tasks:
         journal.decide(change)
 
     def stop(self, task: str) -> None:
+        """With its children, if it has any."""
         journal = self._parts.journal(task)
-        journal.decide(lambda: [] if journal.state.ended or journal.state.turn.stopping else [e.StopRequested()])
+
+        def request() -> list[e.Event]:
+            if journal.state.ended or journal.state.turn.stopping:
+                return []
+            wake_lead(self._parts, journal.state)
+            return [e.StopRequested()]
+
+        journal.decide(request)
 
     def resume(self, task: str) -> None:
         """Reopens a turn that failed or was stopped. One that a crash cut short needs only driving."""
-        journal = self._parts.journal(task)
+        journal = self._users_own(task)
         journal.decide(lambda: [e.Resumed()] if journal.state.status in ("failed", "stopped") else [])
 
     def label(
@@ -133,7 +148,9 @@ class Tasks:
     ) -> None:
         if title is not None and not title.strip():
             raise DeskhandError("A title cannot be empty.")
-        self._parts.journal(task).append(e.Labelled(title=title and _title(title), pinned=pinned, archived=archived))
+        self._parts.journal(task).append(
+            e.Labelled(title=title and e.title_of(title), pinned=pinned, archived=archived)
+        )
 
     async def undo(self, task: str, *, call: str | None = None, redo: bool = False, by: str) -> list[e.UndoFinished]:
         return await undo(self._parts, task, call=call, redo=redo, by=by)
@@ -141,17 +158,24 @@ class Tasks:
     async def delete(self, task: str) -> None:
         """For good. The user's files stay as they are, and those that only its undo store held go to the trash."""
         parts = self._parts
-        parts.store.tasks.get(task)
+        self._users_own(task)
         with parts.locks.claim(task) as ours:
             if not ours:
                 raise ConflictError(f"Task {task} is working. Stop it first.")
-            state = self.state(task)
-            if state.undoing or state.interrupted_call:
+            family = [*parts.store.tasks.children(task), task]
+            if any(state.undoing or state.interrupted_call for state in map(self.state, family)):
                 raise ConflictError(f"Task {task} was interrupted while it changed files. Resume or undo it first.")
-            await parts.shell.end_task(task)
-            await asyncio.to_thread(parts.undo.forget, task)
-            await asyncio.to_thread(shutil.rmtree, parts.home.task(task), ignore_errors=True)
-            parts.store.log.erase(task)
+            for member in family:
+                await parts.shell.end_task(member)
+                await asyncio.to_thread(parts.undo.forget, member)
+                await asyncio.to_thread(shutil.rmtree, parts.home.task(member), ignore_errors=True)
+            parts.store.log.erase(family)
+
+    def _users_own(self, task: str) -> Journal:
+        journal = self._parts.journal(task)
+        if lead := journal.state.created.lead:
+            raise ConflictError(f"Task {task} is part of task {lead.task}. Use that one.")
+        return journal
 
     def _check(self, setup: e.Setup) -> None:
         self._parts.models.check(setup.model)
@@ -177,8 +201,3 @@ class Tasks:
             "context", now=parts.store.log.now(), folders=setup.folders if first else (), attachments=names
         )
         return e.UserWrote(text=parts.vault.redact(text.strip()), attachments=names, pictures=pictures, context=context)
-
-
-def _title(text: str) -> str:
-    line = " ".join(text.strip().splitlines()[0].split())
-    return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1] + "…"

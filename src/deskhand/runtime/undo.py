@@ -11,22 +11,29 @@ from deskhand.runtime.threads import uninterrupted
 async def undo(
     parts: Parts, task: str, *, call: str | None = None, redo: bool = False, by: str
 ) -> list[e.UndoFinished]:
-    """Of one call, or of every call, latest first. A conflict in one changeset does not hold the others back."""
-    journal = parts.journal(task)
-    state = journal.state
-    with parts.locks.claim(task) as ours:
+    """Of one call, or of all the task's and its children's, latest first. A conflict in one holds no other back."""
+    with parts.locks.claim(parts.store.tasks.get(task).lead or task) as ours:
         if not ours:
             raise ConflictError(f"Task {task} is working. Stop it first.")
-        journal.catch_up()
-        reports = [await finish_undo(parts, journal, state.undoing)] if state.undoing else []
-        if interrupted := state.interrupted_call:
-            await Calls(parts, journal).recover(interrupted)
-        if call is not None and call not in state.applied:
+        family = [parts.journal(member) for member in [task, *parts.store.tasks.children(task)]]
+        reports = []
+        for journal in family:
+            if journal.state.undoing:
+                reports.append(await finish_undo(parts, journal, journal.state.undoing))
+            if interrupted := journal.state.interrupted_call:
+                await Calls(parts, journal).recover(interrupted)
+        made = [
+            (each, by_call, journal)
+            for journal in family
+            for by_call, each in journal.state.applied.items()
+            if call in (None, by_call)
+        ]
+        if call is not None and not made:
             raise NotFoundError(f"Call {call} changed no files in task {task}. `deskhand show {task}` lists its calls.")
-        due = [made_by for made_by, made in state.applied.items() if made.undone == redo and call in (None, made_by)]
-        for made_by in due if redo else reversed(due):
-            journal.append(started := e.UndoStarted(call=made_by, redo=redo, by=by), sync=True)
-            reports.append(await finish_undo(parts, journal, started))
+        for applied, by_call, journal in sorted(made, key=lambda entry: entry[0].seq, reverse=not redo):
+            if applied.undone == redo:
+                journal.append(started := e.UndoStarted(call=by_call, redo=redo, by=by), sync=True)
+                reports.append(await finish_undo(parts, journal, started))
         return reports
 
 

@@ -49,9 +49,10 @@ class EventLog:
     def last_seq(self) -> int:
         return self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'events'") or 0
 
-    def erase(self, task: str) -> None:
+    def erase(self, tasks: Sequence[str]) -> None:
         with self._database.transaction(sync=True):
-            for projection in self._projections:
-                projection.forget(task)
-            self._database.execute("DELETE FROM events WHERE task = ?", task)
+            for task in tasks:
+                for projection in self._projections:
+                    projection.forget(task)
+                self._database.execute("DELETE FROM events WHERE task = ?", task)
         self._database.purge()

@@ -17,6 +17,8 @@ class TaskSummary(Value):
     """Why it failed or stopped."""
     setup: e.Setup
     project: str | None
+    lead: str | None
+    """The task that this one is a child of."""
     pinned: bool
     archived: bool
     created: datetime
@@ -35,24 +37,30 @@ class TaskList:
     def recent(
         self, *, archived: bool = False, project: str | None = None, limit: int = -1, offset: int = 0
     ) -> list[TaskSummary]:
-        """Pinned tasks first, then by their last change of status."""
+        """Pinned tasks first, then by their last change of status. Children are left out."""
         rows = self._database.rows(
-            "SELECT * FROM tasks WHERE archived = ?1 AND (?2 IS NULL OR project = ?2)"
+            "SELECT * FROM tasks WHERE lead IS NULL AND archived = ?1 AND (?2 IS NULL OR project = ?2)"
             " ORDER BY pinned DESC, moved_seq DESC LIMIT ?3 OFFSET ?4",
             *(archived, project, limit, offset),
         )
         return [_summary(row) for row in rows]
 
     def running(self) -> list[str]:
-        return [task for (task,) in self._database.rows("SELECT id FROM tasks WHERE status = 'running'")]
+        return [
+            task for (task,) in self._database.rows("SELECT id FROM tasks WHERE status = 'running' AND +lead IS NULL")
+        ]
+
+    def children(self, task: str) -> list[str]:
+        return [child for (child,) in self._database.rows("SELECT id FROM tasks WHERE lead = ? ORDER BY rowid", task)]
 
     def project(self, event: e.Event) -> None:
         match event:
             case e.TaskCreated():
                 self._database.execute(
-                    "INSERT INTO tasks (id, title, status, setup, project, created, updated, moved_seq)"
-                    " VALUES (?1, ?2, 'running', ?3, ?4, ?5, ?5, ?6)",
+                    "INSERT INTO tasks (id, title, status, setup, project, created, updated, moved_seq, lead)"
+                    " VALUES (?1, ?2, 'running', ?3, ?4, ?5, ?5, ?6, ?7)",
                     *(event.task, event.title, event.setup.model_dump_json(), event.project, str(event.at), event.seq),
+                    event.lead and event.lead.task,
                 )
             case e.SetupChanged():
                 self._database.execute(
@@ -64,9 +72,9 @@ class TaskList:
                     " archived = coalesce(?, archived) WHERE id = ?",
                     *(event.title, event.pinned, event.archived, event.task),
                 )
-            case e.UserWrote() | e.Resumed() | e.AskAnswered() | e.StopRequested():
+            case e.UserWrote() | e.Resumed() | e.AskAnswered() | e.StopRequested() | e.TeamWoken():
                 self._move(event, "running")
-            case e.AskOpened():
+            case e.AskOpened() | e.TeamPaused():
                 self._move(event, "waiting")
             case e.TurnEnded():
                 self._move(event, event.status, event.reason)

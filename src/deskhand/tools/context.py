@@ -1,12 +1,13 @@
 """What a tool is given for one call."""
 
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.core.effects import Effect
-from deskhand.core.results import ShellState
+from deskhand.core.personas import Persona
+from deskhand.core.results import Result, ShellState, Todo
 from deskhand.documents.reading import Reader
 from deskhand.sandbox.shell import Shell
 from deskhand.workspace.folders import Folders
@@ -33,3 +34,7 @@ class ToolContext:
     """
     shell: Shell
     shell_state: ShellState
+    load_tools: Callable[[Sequence[str], str], Awaitable[Result]]
+    todos: Sequence[Todo] = ()
+    persona: Persona | None = None
+    project: str | None = None

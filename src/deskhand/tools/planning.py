@@ -26,7 +26,7 @@ async def ask_user(ctx: ToolContext, question: str, options: tuple[str, ...] = (
     return Question(summary=question, options=options)
 
 
-@tool(effects=lambda args: [Organise()])
+@tool(effects=lambda args: [Organise()], lead_only=True)
 async def propose_plan(ctx: ToolContext, plan: str) -> Plan:
     """Put a plan (Markdown) to the user. If accepted, you may change files."""
     if not plan.strip():
@@ -34,7 +34,7 @@ async def propose_plan(ctx: ToolContext, plan: str) -> Plan:
     return Plan(summary=f"Plan: {plan.strip().splitlines()[0].lstrip('# ')[:120]}", plan=plan)
 
 
-@tool(effects=lambda args: [Organise()])
+@tool(effects=lambda args: [Organise()], lead_only=True)
 def request_directory(ctx: ToolContext, path: str, reason: str, writable: bool = False) -> FolderRequest | Result:
     """Ask the user to open another folder to you."""
     folders = ctx.folders

@@ -1,13 +1,16 @@
-"""Every tool that exists, and which of them a request describes in full.
+"""Every tool that exists, and which of them a task is offered.
 
 A rarely needed tool is only named until the model loads it. A call to one that is not loaded still runs.
 """
 
+import asyncio
 import difflib
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
 
 from deskhand.core.effects import Organise
 from deskhand.core.errors import DeskhandError
@@ -19,58 +22,71 @@ from deskhand.tools.context import ToolContext
 
 CATALOGUE_BYTES = 2_500
 _LOADED_BY_QUERY = 6
+_TOOLSETS_KEPT = 32
+
+Groups = Mapping[str, Sequence[Tool[ToolContext]]]
 
 
-class Toolbox:
-    def __init__(self, tools: Iterable[Tool[ToolContext]]) -> None:
-        @tool(effects=lambda args: [Organise()])
-        async def load_tools(ctx: ToolContext, names: tuple[str, ...] = (), query: str = "") -> Result:
-            """Load more tools, by tool or group name, or by a query. Available:"""
-            return self._load(names, query)
+class ToolSource(Protocol):
+    """Tools that come and go, such as those of MCP servers."""
 
-        self._tools = {each.name: each for each in tools}
-        self._deferred = [each for each in self._tools.values() if each.group]
-        self._loader = load_tools
-        self._always: list[ToolSpec] = []
+    def groups(self, workspace: Path) -> Groups:
+        """What is known now, without waiting: the same object until that changes. A group may not be listed yet."""
+
+    async def discover(self, workspace: Path, wanted: Sequence[str] | None) -> Sequence[str]:
+        """Lists the groups that these names of tools or groups belong to, or all. Returns what went wrong."""
+
+
+@tool(effects=lambda args: [Organise()])
+async def load_tools(ctx: ToolContext, names: tuple[str, ...] = (), query: str = "") -> Result:
+    """Load more tools, by tool or group name, or by a query. Available:"""
+    return await ctx.load_tools(names, query)
+
+
+class Toolset:
+    """The tools of one task."""
+
+    def __init__(self, always: Sequence[Tool[ToolContext]], groups: Groups) -> None:
+        self._groups = groups
+        self._deferred = [each for tools in groups.values() for each in tools]
+        self._always = always
+        self._tools = {each.name: each for each in [*self._deferred, *always, load_tools]}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tools
 
     def find(self, name: str) -> Tool[ToolContext]:
-        if name == self._loader.name:
-            return self._loader
         if found := self._tools.get(name):
             return found
         close = difflib.get_close_matches(name, self._tools, n=3, cutoff=0.5)
         hint = f"Did you mean {' or '.join(close)}?" if close else "Use a listed tool, or search with load_tools."
         raise ArgumentError(f"There is no tool named {name}. {hint}")
 
-    def specs(self, state: TaskState) -> list[ToolSpec]:
+    def specs(self, loaded: Iterable[str]) -> list[ToolSpec]:
         """Loaded tools come last, in the order of loading, so that the beginning stays as it was."""
-        if not self._always:
-            self._always = [each.spec for each in self._tools.values() if not each.group]
-            if self._deferred:
-                loader = self._loader.spec
-                self._always.append(replace(loader, description=f"{loader.description}\n{self._catalogue()}"))
-        return [*self._always, *(self._tools[name].spec for name in state.loaded_tools if name in self._tools)]
+        return [*self._first_specs, *(self._tools[name].spec for name in loaded if name in self._tools)]
+
+    def select(self, names: Sequence[str], query: str) -> list[str]:
+        named = [each for each in self._deferred if each.name in names or each.group in names]
+        return list(dict.fromkeys(each.name for each in [*named, *self._search(query)]))
+
+    @cached_property
+    def _first_specs(self) -> list[ToolSpec]:
+        loader = replace(load_tools.spec, description=f"{load_tools.spec.description}\n{self._catalogue()}")
+        return [*(each.spec for each in self._always), *([loader] if self._groups else [])]
 
     def _catalogue(self) -> str:
         """Each group names as many of its tools as the budget allows."""
-        groups: defaultdict[str | None, list[str]] = defaultdict(list)
-        for each in self._deferred:
-            groups[each.group].append(each.name)
+
+        def line(group: str, tools: Sequence[Tool[ToolContext]], shown: int) -> str:
+            more = [f"+{len(tools) - shown}"] if len(tools) > shown else []
+            return f"{group}: {', '.join([*(each.name for each in tools[:shown]), *more]) or 'listed once loaded'}"
+
         for shown in (50, 20, 10, 5, 2, 0):
-            text = "\n".join(
-                f"{group}: " + ", ".join([*names[:shown], *([f"+{len(names) - shown}"] if len(names) > shown else [])])
-                for group, names in groups.items()
-            )
+            text = "\n".join(line(group, tools, shown) for group, tools in self._groups.items())
             if len(text.encode()) <= CATALOGUE_BYTES:
                 break
         return text[:CATALOGUE_BYTES]
-
-    def _load(self, names: Sequence[str], query: str) -> Result:
-        named = [each for each in self._deferred if each.name in names or each.group in names]
-        wanted = {each.name: each for each in [*named, *self._search(query)]}
-        if not wanted and not (names and self._tools.keys() >= set(names)):
-            raise DeskhandError("No tool matches. Give names from the list, or a query in other words.")
-        return Result(text=f"Loaded: {', '.join(wanted or names)}", facts=(ToolsLoaded(names=tuple(wanted)),))
 
     def _search(self, query: str) -> list[Tool[ToolContext]]:
         terms = _terms(query)
@@ -81,6 +97,57 @@ class Toolbox:
 
         ranked = sorted(self._deferred, key=score, reverse=True)[:_LOADED_BY_QUERY] if terms else []
         return [each for each in ranked if 2 * score(each) > score(ranked[0])]
+
+
+class Toolbox:
+    def __init__(self, tools: Iterable[Tool[ToolContext]], sources: Sequence[ToolSource] = ()) -> None:
+        self._tools = list({each.name: each for each in tools}.values())
+        self._sources = sources
+        self._toolsets: dict[object, tuple[list[Groups], Toolset]] = {}
+
+    def of(self, state: TaskState) -> Toolset:
+        workspace, lead = state.setup.folders[0].path, state.created.lead
+        key = (workspace, state.setup.persona, lead and lead.persona, lead is None)
+        offered = [source.groups(workspace) for source in self._sources]
+        kept = self._toolsets.get(key)
+        if kept is None or any(old is not new for old, new in zip(kept[0], offered, strict=True)):
+            if len(self._toolsets) >= _TOOLSETS_KEPT:
+                self._toolsets.clear()
+            kept = self._toolsets[key] = offered, self._toolset(state, offered)
+        return kept[1]
+
+    async def discover(self, state: TaskState, wanted: Sequence[str] | None) -> list[str]:
+        found = await asyncio.gather(
+            *(source.discover(state.setup.folders[0].path, wanted) for source in self._sources)
+        )
+        return [problem for problems in found for problem in problems]
+
+    async def load(self, state: TaskState, names: Sequence[str], query: str) -> Result:
+        problems = await self.discover(state, None if query else names)
+        toolset = self.of(state)
+        wanted = toolset.select(names, query)
+        if not wanted and not (names and all(name in toolset for name in names)):
+            raise DeskhandError(" ".join(problems) or "No tool matches. Give names from the list, or other words.")
+        return Result(
+            text="\n".join([f"Loaded: {', '.join(wanted or names)}", *problems]),
+            facts=(ToolsLoaded(names=tuple(wanted)),),
+        )
+
+    def _toolset(self, state: TaskState, offered: Sequence[Groups]) -> Toolset:
+        lead = state.created.lead
+        personas = [persona for persona in (state.setup.persona, lead and lead.persona) if persona]
+
+        def has(*names: str) -> bool:
+            return all(persona.allows(*names) for persona in personas)
+
+        groups: dict[str, list[Tool[ToolContext]]] = {}
+        for source in offered:
+            groups |= {group: [] for group, tools in source.items() if not tools and has(group)}
+        always: list[Tool[ToolContext]] = []
+        for each in [*self._tools, *(each for source in offered for tools in source.values() for each in tools)]:
+            if has(each.name, each.group or each.name) and not (lead and each.lead_only):
+                (groups.setdefault(each.group, []) if each.group else always).append(each)
+        return Toolset(always, groups)
 
 
 def _terms(text: str) -> set[str]:

@@ -14,13 +14,14 @@ CREATE TABLE tasks (
     reason    TEXT NOT NULL DEFAULT '',
     setup     TEXT NOT NULL,
     project   TEXT,
+    lead      TEXT,
     pinned    INTEGER NOT NULL DEFAULT 0,
     archived  INTEGER NOT NULL DEFAULT 0,
     created   TEXT NOT NULL,
     updated   TEXT NOT NULL,
     moved_seq INTEGER NOT NULL
 );
-CREATE INDEX tasks_by_recency ON tasks (archived, pinned, moved_seq);
+CREATE INDEX tasks_by_recency ON tasks (lead, archived, pinned, moved_seq);
 CREATE INDEX tasks_by_status ON tasks (status);
 
 CREATE TABLE asks (
