@@ -109,7 +109,7 @@ async def test_nothing_is_applied_over_what_the_user_changed_while_the_ask_waite
     (desk.folder / "a.txt").write_text("mine")
     assert desk.outcomes(await desk.answer(state)) == ["failed"]
     assert contents(desk.folder) == {"a.txt": b"mine"}
-    assert "Nothing was applied" in desk.results[0]
+    assert "a.txt changed in the meantime. Nothing was changed." in desk.results[0]
 
 
 @pytest.mark.parametrize("narrowed", ["mode", "folder"])

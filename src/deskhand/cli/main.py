@@ -7,14 +7,15 @@ from typing import NoReturn
 
 import click
 
-from deskhand.cli import audit, doctor, inbox, keys, models, projects, read, tasks, turns, usage
+from deskhand.cli import audit, doctor, inbox, keys, models, projects, read, serve, tasks, turns, usage
 from deskhand.core.errors import explain
 
 
 @click.group(
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     commands=[
-        *(turns.run, turns.resume, turns.stop, turns.demo),
+        *(turns.run, turns.resume, turns.stop, turns.demo, serve.serve),
         *(inbox.inbox, inbox.approve, inbox.deny, inbox.answer, inbox.grants),
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
@@ -24,8 +25,11 @@ from deskhand.core.errors import explain
 def deskhand() -> None:
     """A coworker that works in your folders, asks before anything that matters, and can undo it.
 
-    Take the tour with `deskhand demo`, or begin with `deskhand run "Write a brief from the notes here"`.
+    With no command, it opens the app in your browser. Take the tour with `deskhand demo`, or begin here with
+    `deskhand run "Write a brief from the notes here"`.
     """
+    if click.get_current_context().invoked_subcommand is None:
+        serve.open_app()
 
 
 def main() -> NoReturn:

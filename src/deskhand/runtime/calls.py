@@ -120,7 +120,7 @@ class Calls:
         try:
             preview = await uninterrupted(apply)
         except DeskhandError as error:
-            self.record(call, Finish("failed", Result(text=explain(error)), NOTHING_APPLIED, finish.verdict))
+            self.record(call, Finish.of(Result(text=explain(error), failed=True), finish.verdict))
             undo.discard(changes)
         else:
             self.record(call, finish, preview)

@@ -16,7 +16,7 @@ from deskhand.tools.table_files import locate
 _ROWS_SHOWN = 24
 
 
-@tool(effects=lambda args: [Propose()], keywords="graph plot 图表 柱状图 折线图 饼图")
+@tool(effects=lambda args: [Propose()], group="documents", keywords="chart graph plot png svg 图表 画图")
 def create_chart(
     ctx: ToolContext,
     path: str,

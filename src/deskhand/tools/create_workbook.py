@@ -22,7 +22,9 @@ class Sheet(workbooks.Sheet):
     sql: str | None = None
 
 
-@tool(effects=lambda args: [Propose()], keywords="excel xlsx spreadsheet 表格 工作簿")
+@tool(
+    effects=lambda args: [Propose()], group="documents", keywords="excel xlsx spreadsheet workbook 表格 工作簿 电子表格"
+)
 def create_workbook(ctx: ToolContext, path: str, sheets: list[Sheet]) -> Result:
     """Create a styled .xlsx. columns are row 1; rows (or the result of sql) start at row 2. Values are never \
 formulas; write dates as 2025-01-31. A column's formula is written for row 2 (=B2/B$9) and filled down; format is \
