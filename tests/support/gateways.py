@@ -1,6 +1,9 @@
 """A gateway with settings that a test can change, and short ways to talk through it."""
 
-from deskhand.core.messages import Delta, Request, ToolResult, ToolSpec, UserMessage
+import base64
+import io
+
+from deskhand.core.messages import Delta, Picture, Request, ToolResult, ToolSpec, UserMessage
 from deskhand.models.gateway import Gateway, Retrying
 from deskhand.settings.home import Home
 from deskhand.settings.models import ModelSettings
@@ -29,15 +32,18 @@ class Bench:
         self.vault = Vault(folder, Saved())
         self.configure()
         self.gateway = Gateway(lambda: self.settings, self.vault, self.home)
+        self.model = "openai:stand-in"
         self.seen = []
 
     def configure(self, network=None, **settings):
         self.settings = ModelSettings(network={"retry_seconds": 0} | (network or {}), **settings)
 
-    async def ask(self, *history, model="openai:stand-in", tools=(READ, LIST), system="Be brief.", **options):
+    async def ask(self, *history, model=None, tools=(READ, LIST), system="Be brief.", **options):
         self.vault.refresh()
         self.seen = []
-        async for item in self.gateway.stream(model, Request(system, history or [HELLO], tools), **options):
+        async for item in self.gateway.stream(
+            model or self.model, Request(system, history or [HELLO], tools), **options
+        ):
             self.seen.append(item)
         return self.seen[-1]
 
@@ -57,3 +63,11 @@ def answered(reply, text="Done.", **fields):
     """The reply as it comes back from the log, and a result for each of its calls."""
     stored = type(reply).model_validate_json(reply.model_dump_json())
     return [stored, *(ToolResult(call=call, text=text, **fields) for call in stored.calls)]
+
+
+def picture(size=(8, 8), kind="PNG", data=None):
+    from PIL import Image
+
+    image = Image.frombytes("RGB", size, data) if data else Image.new("RGB", size, "teal")
+    image.save(output := io.BytesIO(), kind)
+    return Picture(media_type="image/png", base64=base64.b64encode(output.getvalue()).decode())

@@ -21,7 +21,7 @@ _OVERFLOW = re.compile(
     r"context[ _](length|window|size|limit)|maximum (prompt|input|model) length|(prompt|input)( is)? too long"
     r"|input token count.*exceeds|exceeded model token limit|range of input length|exceeds? (the )?max\w* length"
     r"|too many (input )?tokens(?!,| per)|reduce the length of|exceed max message tokens"
-    r"|request_too_large|超长|超过.*长度",
+    r"|input tokens exceed|request_too_large|超长|超过.*长度",
     re.I,
 )
 _WINDOWS = (
@@ -57,7 +57,8 @@ def diagnose(error: Exception, who: str, endpoint: Endpoint) -> DeskhandError | 
         if isinstance(cause, json.JSONDecodeError):
             return PassingError(f"{who} sent something that is not JSON. Check the provider's address.", retries=2)
         if type(cause).__module__.startswith(("google.auth", "botocore")) or "resolve credentials" in str(cause):
-            return DeskhandError(f"Signing in for {who} failed: {_shorten(str(cause))}. Check your cloud credentials.")
+            said = _shorten(str(cause.args[0] if cause.args else cause))
+            return DeskhandError(f"Signing in for {who} failed: {said}. Check your cloud credentials.")
     return None
 
 

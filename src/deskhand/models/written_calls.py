@@ -12,7 +12,7 @@ from deskhand.core.messages import ToolSpec
 from deskhand.models.think_tags import in_code
 
 MARKS = ("<tool_call>", "<function=")
-_START = re.compile(r"^(?:<tool_call>|<function=)|\A[{\[]", re.M)
+_START = re.compile(r"^(?:<tool_call>|<function=)|\A(?:\[\s*)?\{|\A\[\s*\Z", re.M)
 _WRAPPER = re.compile(r"(?:\s|</?tool_call>)*")
 _FUNCTION = re.compile(r"<function=([^>\s]+)>(.*?)</function>", re.S)
 _PARAMETER = re.compile(r"<parameter=([^>\s]+)>\n?(.*?)\n?</parameter>", re.S)

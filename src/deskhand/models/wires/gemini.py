@@ -2,10 +2,11 @@
 
 import base64
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import AsyncExitStack
+from contextvars import ContextVar
 from functools import cached_property, partial
-from typing import cast
 
+import httpx2
 from google import genai
 from google.genai import types
 
@@ -14,8 +15,16 @@ from deskhand.models.draft import Draft
 from deskhand.models.faults import ServerSaidError
 from deskhand.models.profiles import Target
 from deskhand.models.wires.wire import NOTHING, UNSIGNED, Json, Wire, arguments_of, joined, own_parts, pictures_caption
+from deskhand.net.http import blocking_client
 
 _BLOCKED = ("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "IMAGE_SAFETY")
+_cleanup: ContextVar[AsyncExitStack | None] = ContextVar("cleanup", default=None)
+
+
+async def _close_later(response: httpx2.Response) -> None:
+    """The SDK neither closes a stream that is left in the middle nor hands its response out, so it is caught here."""
+    if cleanup := _cleanup.get():
+        cleanup.push_async_callback(response.aclose)
 
 
 class GeminiWire(Wire):
@@ -23,10 +32,15 @@ class GeminiWire(Wire):
     def _models(self) -> genai.models.AsyncModels:
         endpoint = self.endpoint
         options = types.HttpOptions(base_url=endpoint.url, headers=dict(endpoint.headers), httpx_async_client=self.http)
+        # Never used, but the one that the SDK would make in its place fails on a malformed proxy variable.
+        options.httpx_client = blocking_client(self.network)
+        if _close_later not in self.http.event_hooks["response"]:
+            self.http.event_hooks["response"].append(_close_later)
         if endpoint.cloud == "vertex":
             account: Json = {"project": endpoint.project, "location": endpoint.region}
             account["credentials"] = self.google.credentials
         else:
+            options.api_version = "v1beta"  # Preview models are only there.
             account = {"api_key": endpoint.key or "none"}
         self._client = genai.Client(vertexai=endpoint.cloud == "vertex", http_options=options, **account)
         return self._client.aio.models
@@ -77,10 +91,16 @@ class GeminiWire(Wire):
             http_options=types.HttpOptions(extra_body=body),
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
-        stream = await self._models.generate_content_stream(model=target.name, contents=NOTHING, config=config)
-        async with aclosing(cast(AsyncGenerator[types.GenerateContentResponse], stream)) as chunks:
-            async for chunk in chunks:
+        async with AsyncExitStack() as cleanup:
+            sending = _cleanup.set(cleanup)
+            try:
+                chunks = await self._models.generate_content_stream(model=target.name, contents=NOTHING, config=config)
+                chunk = await anext(chunks, None)
+            finally:
+                _cleanup.reset(sending)
+            while chunk is not None:
                 yield chunk.model_dump(exclude_none=True)
+                chunk = await anext(chunks, None)
 
     def reader(self, draft: Draft) -> Callable[[Json], None]:
         return partial(_read, draft)

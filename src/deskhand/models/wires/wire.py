@@ -34,6 +34,7 @@ class Wire(ABC):
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient, network: NetworkSettings) -> None:
         self.endpoint = endpoint
         self.http = http
+        self.network = network
         self.google = GoogleSignIn(endpoint.key, network)
         self.sdk_options: Json = {
             "http_client": http,
