@@ -128,6 +128,21 @@ def test_a_redline_goes_by_words(old, new, deleted, inserted):
 
 
 @both_ways
+def test_a_change_inside_another_edits_phrase_is_made_once(track):
+    before = word(paragraph("extraordinary or unreasonable costs"))
+    outer = {"find": "extraordinary or unreasonable", "replace": "documented or approved"}
+    after = edit(before, outer, {"find": "or", "replace": "and"}, track=track)
+    check(before, after, ["documented and approved costs"], track)
+
+
+@both_ways
+def test_two_additions_at_one_place_keep_their_order(track):
+    before = word(paragraph("Pay."))
+    after = edit(before, *({"find": "Pay.", "replace": f"Pay. {more}"} for more in ("Now.", "Here.")), track=track)
+    check(before, after, ["Pay. Now. Here."], track)
+
+
+@both_ways
 def test_another_authors_changes_survive(track):
     signed = 'w:author="Ann" w:date="2026-01-01T00:00:00Z"'
     gone = f'<w:del w:id="2" {signed}><w:r><w:delText>late </w:delText></w:r></w:del>'

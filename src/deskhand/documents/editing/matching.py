@@ -4,7 +4,7 @@ In a document's text, a newline ends a paragraph and a vertical tab is a line br
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from os.path import commonprefix
@@ -85,6 +85,17 @@ def differences(text: str, start: int, end: int, find: str, replace: str) -> lis
     ]
 
 
+def in_order(hunks: Iterable[Hunk]) -> list[Hunk]:
+    """Several edits' changes as one list: each once, and text added right after other new text joined to it."""
+    ordered: list[Hunk] = []
+    for hunk in sorted(dict.fromkeys(hunks), key=lambda hunk: (hunk.start, hunk.end)):
+        if ordered and ordered[-1].text and ordered[-1].end == hunk.start == hunk.end:
+            ordered[-1] = Hunk(ordered[-1].start, hunk.end, ordered[-1].text + hunk.text)
+        else:
+            ordered.append(hunk)
+    return ordered
+
+
 def as_phrases(text: str, hunks: Sequence[Hunk], looks_alike: Callable[[int, int], bool]) -> list[Hunk]:
     """Join changes that only a space or a small word parts, since a redline is read by the phrase."""
     joined: list[Hunk] = []
@@ -118,7 +129,8 @@ def _fold(text: str) -> str:
 def _is_slight(text: str, left: Hunk, right: Hunk) -> bool:
     gap = text[left.end : right.start]
     shorter = min(max(hunk.end - hunk.start, len(hunk.text)) for hunk in (left, right))
-    return "\n" not in gap and (not re.search(r"\w", gap) or len(gap) * 2 <= min(shorter, 12))
+    is_one_line = "\n" not in text[left.start : right.end]
+    return is_one_line and (not re.search(r"\w", gap) or len(gap) * 2 <= min(shorter, 12))
 
 
 def _on_paragraph_bounds(text: str, hunk: Hunk) -> Hunk:

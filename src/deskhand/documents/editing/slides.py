@@ -7,6 +7,7 @@ from itertools import groupby
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing import matching
+from deskhand.documents.editing.edits import quoted
 from deskhand.documents.editing.elements import Element, child, children, make, name_of, parent_of, qualified, remove
 from deskhand.documents.editing.locating import Match, Target
 from deskhand.documents.editing.matching import Hunk
@@ -57,7 +58,7 @@ class Slides:
     def _rewrite(self, index: int, targets: Sequence[Target]) -> None:
         frame, characters = self._frames[index]
         text = _text(characters)
-        hunks = dict.fromkeys(hunk for target in targets for hunk in matching.as_characters(text, target.hunks))
+        hunks = matching.as_characters(text, matching.in_order(hunk for target in targets for hunk in target.hunks))
         changes = [(hunk.start, hunk.end, _typed(hunk, characters, text)) for hunk in hunks]
         for target in targets:
             start, end = matching.paragraphs_around(text, target.match.start, target.match.end)
@@ -78,7 +79,7 @@ class Slides:
     def _row(self, target: Target) -> Element:
         row = next(self._frames[target.match.passage][0].iterancestors("{*}tr"), None)
         if row is None:
-            raise DeskhandError(f"“{target.edit.find}” is not in a table. Quote the text of a cell.")
+            raise DeskhandError(f"{quoted(target.edit.find)} is not in a table. Quote the text of a cell.")
         if any(cell.get("rowSpan", "1") != "1" or cell.get("vMerge") in ("1", "true") for cell in row):
             raise DeskhandError("That row is merged with another. Insert or delete a different row.")
         return row

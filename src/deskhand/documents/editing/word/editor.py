@@ -56,15 +56,14 @@ class WordEditor:
 
     def _prepare(self, passage: Passage, targets: Sequence[Target]) -> list[Hunk]:
         """Settle the exact changes, and cut the runs to fit them."""
-        hunks: list[Hunk] = []
-        for target in targets:
-            if self.tracks:
-                hunks += matching.as_phrases(passage.text, target.hunks, partial(_looks_alike, passage))
-            else:
-                hunks += matching.as_characters(passage.text, target.hunks)
+        hunks = matching.in_order(hunk for target in targets for hunk in target.hunks)
+        if self.tracks:
+            hunks = matching.as_phrases(passage.text, hunks, partial(_looks_alike, passage))
+        else:
+            hunks = list(matching.as_characters(passage.text, hunks))
         spans: list[Hunk | Match] = [*hunks, *(target.match for target in targets if target.edit.comment)]
         passage.cut((offset for span in spans for offset in (span.start, span.end)), self._reviser)
-        return sorted(dict.fromkeys(hunks), key=lambda hunk: hunk.start)
+        return hunks
 
     def _add(self, passage: Passage, target: Target) -> None:
         edit, match = target.edit, target.match

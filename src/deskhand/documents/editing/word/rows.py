@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.editing.edits import quoted
 from deskhand.documents.editing.elements import (
     Element,
     add,
@@ -23,7 +24,7 @@ _RANGE_ENDS = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRang
 def row_of(paragraph: Element, find: str) -> Element:
     row = next(ancestors(paragraph, "tr"), None)
     if row is None:
-        raise DeskhandError(f"“{find}” is not in a table. Quote the text of a cell.")
+        raise DeskhandError(f"{quoted(find)} is not in a table. Quote the text of a cell.")
     return row
 
 
