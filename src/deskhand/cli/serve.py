@@ -27,10 +27,10 @@ def serve(cwd: str, host: str, port: int, model: str | None, mode: str | None, a
     from pathlib import Path
 
     from deskhand.core.modes import Mode
-    from deskhand.net.routes import is_loopback
+    from deskhand.server.access import is_this_machine
     from deskhand.server.service import Defaults
 
-    if remote := not is_loopback(host):
+    if remote := not is_this_machine(host):
         if not allow_remote:
             raise click.UsageError(f"Other machines could reach {host}. Add --allow-remote if you mean that.")
         click.echo(

@@ -1,0 +1,1 @@
+"""The HTTP and WebSocket surface, which also serves the built UI. Commands in, events out."""

@@ -1,0 +1,60 @@
+"""Keeps tasks going in the background, whether or not a window is open. There is at most one driver for each."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from deskhand.app import App
+from deskhand.core.errors import NotFoundError, explain
+from deskhand.core.events import AskAnswered, Event, StopRequested
+from deskhand.core.messages import Delta
+
+_log = logging.getLogger(__name__)
+
+
+class Drivers:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._due: set[str] = set()
+
+    @asynccontextmanager
+    async def at_work(self) -> AsyncIterator[None]:
+        """Takes up what was running when the last process ended. Leaving interrupts tasks just as a crash would."""
+        try:
+            with self._app.feed.listen(self._heard):
+                for task in self._app.store.tasks.running():
+                    self.drive(task)
+                yield
+        finally:
+            for driver in self._running.values():
+                driver.cancel()
+            await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    def drive(self, task: str) -> None:
+        """Call it after writing to a task. A driver that is just finishing looks once more, so nothing is missed."""
+        self._due.add(task)
+        if task not in self._running:
+            self._running[task] = asyncio.create_task(self._drive(task))
+
+    async def settled(self, task: str, seconds: float) -> None:
+        """Waits, for that long at most, until the task's driver has let go of it."""
+        if driver := self._running.get(task):
+            await asyncio.wait([driver], timeout=seconds)
+
+    async def _drive(self, task: str) -> None:
+        try:
+            while task in self._due:
+                self._due.remove(task)
+                await self._app.tasks.drive(task)
+        except NotFoundError:
+            pass  # It was deleted meanwhile.
+        except Exception as error:
+            _log.error("Task %s cannot go on: %s", task, self._app.vault.redact(explain(error)))
+        finally:
+            del self._running[task]
+
+    def _heard(self, task: str, item: Event | Delta) -> None:
+        if isinstance(item, AskAnswered | StopRequested):
+            self.drive(task)

@@ -1,0 +1,83 @@
+"""Runs the one server of a state folder, and finds it for a second launch."""
+
+import os
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+from pydantic import BaseModel
+
+from deskhand.core.errors import ConflictError, DeskhandError
+from deskhand.runtime.locks import Locks
+from deskhand.settings.home import Home
+
+LOCK = "server"
+_STARTUP_SECONDS = 30
+
+
+class Running(BaseModel, frozen=True):
+    """Kept in `server.json` while the server runs, readable by its owner alone."""
+
+    url: str
+    token: str
+
+
+def listen(host: str, port: int, *, or_any_port: bool = False) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if or_any_port:
+            return listen(host, 0)
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise DeskhandError(f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port.") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def sole_server(home: Home) -> Iterator[Callable[[Running], None]]:
+    """Holds the lock by which other processes know that a server runs. Yields the way to tell them where."""
+    home.create()
+
+    def announce(running: Running) -> None:
+        draft = _record(home).with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_text(running.model_dump_json(), encoding="utf-8")
+        draft.replace(_record(home))
+
+    with Locks(home.locks).claim(LOCK) as ours:
+        if not ours:
+            raise ConflictError(f"Deskhand is already running for {home.root}. `deskhand` opens it.")
+        _record(home).unlink(missing_ok=True)
+        try:
+            yield announce
+        finally:
+            _record(home).unlink(missing_ok=True)
+
+
+def link_to_running(home: Home) -> str | None:
+    """A new one-time link to the server of this state folder, if one runs. One that is starting is waited for."""
+    home.create()
+    deadline = time.monotonic() + _STARTUP_SECONDS
+    while Locks(home.locks).is_held(LOCK):
+        try:
+            running = Running.model_validate_json(_record(home).read_bytes())
+            headers = {"Authorization": f"Bearer {running.token}"}
+            reply = httpx2.post(f"{running.url}/v1/session/links", headers=headers, trust_env=False)
+            return running.url + str(reply.raise_for_status().json()["path"])
+        except (FileNotFoundError, httpx2.HTTPError):
+            if time.monotonic() > deadline:
+                raise DeskhandError("Deskhand is running, but does not answer. End it, and start it again.") from None
+            time.sleep(0.2)
+    return None
+
+
+def _record(home: Home) -> Path:
+    return home.root / "server.json"

@@ -1,0 +1,39 @@
+"""Serves an app on a socket until it is told to stop."""
+
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from deskhand.app import open_app
+from deskhand.server.access import Access
+from deskhand.server.api import create_api
+from deskhand.server.guard import MAX_BODY_BYTES
+from deskhand.server.service import Defaults, Service
+from deskhand.settings.home import Home
+
+
+def http_server(service: Service) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_api(service),
+        lifespan="off",
+        log_level="warning",
+        ws_max_size=MAX_BODY_BYTES,
+        ws_per_message_deflate=False,
+        server_header=False,
+        timeout_graceful_shutdown=3,
+    )
+    return uvicorn.Server(config)
+
+
+async def serve(
+    home: Home, listener: socket.socket, access: Access, defaults: Defaults, on_ready: Callable[[], None]
+) -> None:
+    async with open_app(home) as app:
+        if defaults.model:
+            app.models.check(defaults.model)
+        service = Service(app, access, defaults)
+        async with service.running():
+            server = http_server(service)
+            on_ready()
+            await server.serve([listener])

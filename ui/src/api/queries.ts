@@ -1,0 +1,68 @@
+/** What several screens read, and the one way to change something. The first word of a key names what refreshes it. */
+
+import { QueryClient, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+
+import { toast } from "@/design/toast";
+
+import { api, ofTask, ok } from "./client";
+
+export const queries = new QueryClient({
+  // The server is on this machine, so whether the machine is online does not matter.
+  defaultOptions: {
+    queries: { retry: false, networkMode: "always", staleTime: 1000 },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export const refresh = (...keys: string[]) =>
+  Promise.all(keys.map((key) => queries.invalidateQueries({ queryKey: [key] })));
+
+interface ActionOptions<Result> {
+  /** The first words of the query keys that it makes stale. */
+  refreshes?: string[];
+  then?: (result: Result) => void;
+  /** The caller shows `error` itself, in place of a toast. */
+  quiet?: boolean;
+}
+
+export function useAction<Input = void, Result = unknown>(
+  perform: (input: Input) => Promise<Result>,
+  { refreshes = [], then, quiet }: ActionOptions<Result> = {},
+) {
+  return useMutation({
+    mutationFn: perform,
+    onSuccess: async (result) => {
+      await refresh(...refreshes);
+      then?.(result);
+    },
+    onError: (error) => !quiet && toast(error.message, "problem"),
+  });
+}
+
+export const sessionQuery = { queryKey: ["session"], queryFn: () => ok(api.GET("/v1/session")) };
+
+/** Screens are shown only once it has loaded. */
+export const useSession = () => useQuery(sessionQuery).data!;
+
+export const useInbox = () => useQuery({ queryKey: ["inbox"], queryFn: () => ok(api.GET("/v1/inbox")) });
+
+export const useProjects = () => useQuery({ queryKey: ["projects"], queryFn: () => ok(api.GET("/v1/projects")) });
+
+export const useModelOptions = () => useQuery({ queryKey: ["setup"], queryFn: () => ok(api.GET("/v1/setup")) });
+
+export const useTask = (task: string) =>
+  useQuery({ queryKey: ["tasks", task], queryFn: () => ok(api.GET("/v1/tasks/{task}", ofTask(task))) });
+
+const PAGE = 30;
+
+export function useTaskPages(filter: { archived?: boolean; project?: string } = {}) {
+  return useInfiniteQuery({
+    queryKey: ["tasks", filter],
+    queryFn: ({ pageParam }) =>
+      ok(api.GET("/v1/tasks", { params: { query: { ...filter, limit: PAGE, offset: pageParam } } })),
+    initialPageParam: 0,
+    getNextPageParam: (last, pages) => (last.length === PAGE ? pages.length * PAGE : undefined),
+    // A task that moves up between two requests is on both pages.
+    select: ({ pages }) => [...new Map(pages.flat().map((task) => [task.id, task])).values()],
+  });
+}

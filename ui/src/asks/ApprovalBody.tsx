@@ -1,0 +1,65 @@
+/** What an approval would do: the effect first, and the command folded underneath. */
+
+import type { Effect, Schema } from "@/api/types";
+import { Changes } from "@/changes/Changes";
+import { Fold } from "@/design/Fold";
+import { Note } from "@/design/States";
+
+import { parseArguments, spelledOut } from "./arguments";
+import { t } from "./strings";
+
+export function ApprovalBody({ ask }: { ask: Schema["Approval"] }) {
+  const { command } = parseArguments(ask.arguments);
+  // Where a command has not been tried out, its text is all there is to judge it by.
+  const untried = ask.effects.some((effect) => effect.kind === "run") && !ask.changes.length;
+  return (
+    <>
+      {ask.verdict.rule.includes("may have happened") && <Note tone="attention">{t.inDoubt}</Note>}
+      {ask.verdict.rule.includes("runs later") && <Note tone="attention">{t.sensitive}</Note>}
+      {ask.effects.map((effect, index) => (
+        <Outward key={index} effect={effect} />
+      ))}
+      {ask.changes.length > 0 && <Changes lines={ask.changes} notes={ask.notes} />}
+      <Fold className="faint" startOpen={untried} summary={typeof command === "string" ? t.command : t.details}>
+        <pre className="well" tabIndex={0}>
+          {typeof command === "string" ? command : `${ask.tool}\n${spelledOut(ask.arguments)}`}
+        </pre>
+        {ask.effects
+          .flatMap((effect) => (effect.kind === "run" ? [effect.exports, ...effect.reach] : []))
+          .map((line) => line && <p key={line}>{line}</p>)}
+      </Fold>
+    </>
+  );
+}
+
+function Outward({ effect }: { effect: Effect }) {
+  switch (effect.kind) {
+    case "send":
+      return (
+        <div className="letter">
+          <p>
+            <span className="faint">{t.to}</span> <strong>{effect.destination}</strong>
+          </p>
+          {effect.content && <p dir="auto">{effect.content}</p>}
+        </div>
+      );
+    case "fetch":
+      return (
+        <>
+          <pre className="well">{effect.url}</pre>
+          <Note>{t.fetchWarning}</Note>
+        </>
+      );
+    case "run":
+      return (
+        <>
+          {effect.network && <Note tone="attention">{t.onlineWarning}</Note>}
+          {effect.protection === "partial" && <Note tone="attention">{t.partialWarning}</Note>}
+        </>
+      );
+    case "commit":
+      return <Note tone="attention">{t.final}</Note>;
+    default:
+      return null;
+  }
+}

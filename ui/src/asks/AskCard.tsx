@@ -1,0 +1,196 @@
+/** The one card for anything that waits for a person, in a task and in the Inbox. Digits press its buttons. */
+
+import "./asks.css";
+
+import { FolderOpen, Hand, ListChecks, MessageCircleQuestion } from "lucide-react";
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+
+import { api, ok } from "@/api/client";
+import { useAction } from "@/api/queries";
+import type { Ask, Schema } from "@/api/types";
+import { Button } from "@/design/Button";
+import { Markdown } from "@/design/Markdown";
+import { words } from "@/i18n/words";
+
+import { ApprovalBody } from "./ApprovalBody";
+import { EditDialog } from "./EditDialog";
+import { grantInWords, headline } from "./headline";
+import { t } from "./strings";
+
+const ICONS = { approval: Hand, question: MessageCircleQuestion, plan: ListChecks, folder: FolderOpen };
+
+interface Choice {
+  label: string;
+  hint?: string;
+  does: Schema["NewAnswer"] | "edit" | "deny";
+}
+
+export function AskCard({ ask, inProject, takesFocus }: { ask: Ask; inProject: boolean; takesFocus?: boolean }) {
+  const id = useId();
+  const card = useRef<HTMLElement>(null);
+  const [step, setStep] = useState<"edit" | "deny">();
+  const answer = useAction(
+    (body: Schema["NewAnswer"]) => ok(api.POST("/v1/inbox/{ask}", { params: { path: { ask: ask.id } }, body })),
+    { refreshes: ["inbox"] },
+  );
+  const busy = answer.isPending || answer.isSuccess;
+  const choices = choicesFor(ask, inProject);
+  const choose = ({ does }: Choice) => (typeof does === "string" ? setStep(does) : answer.mutate(does));
+  const back = () => {
+    setStep(undefined);
+    card.current?.focus();
+  };
+
+  // It never takes the keyboard from a field, where the next key was meant as text.
+  useEffect(() => {
+    if (takesFocus && document.activeElement === document.body) card.current?.focus({ preventScroll: true });
+  }, [takesFocus]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape" && step === "deny") return back();
+    const typing = (event.target as HTMLElement).matches("input, textarea");
+    const choice = choices[Number(event.key) - 1];
+    if (!choice || typing || step || busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    choose(choice);
+  };
+
+  const Icon = ICONS[ask.kind];
+  return (
+    <section ref={card} className="ask" aria-labelledby={id} tabIndex={-1} onKeyDown={onKeyDown}>
+      <header id={id}>
+        <p className="row">
+          <Icon />
+          {t[ask.kind]}
+        </p>
+        <h2 dir="auto">{headline(ask)}</h2>
+        {isUndoable(ask) && <p className="faint">{t.undoable}</p>}
+      </header>
+      {ask.kind !== "question" && (
+        <div className="ask-body">
+          <Body ask={ask} />
+        </div>
+      )}
+      <fieldset disabled={busy}>
+        {step === "deny" ? (
+          <Words
+            label={t.reason}
+            submit={ask.kind === "plan" ? t.revise : t.deny}
+            autoFocus
+            onSubmit={(text) => answer.mutate({ approved: false, text })}
+            other={words.cancel}
+            onOther={back}
+          />
+        ) : (
+          <div className={ask.kind === "question" ? "choices options" : "choices"}>
+            {choices.map((choice, index) => (
+              <Button
+                key={index}
+                look={index === 0 && ask.kind !== "question" ? "primary" : undefined}
+                title={choice.hint}
+                aria-keyshortcuts={`${index + 1}`}
+                onClick={() => choose(choice)}
+              >
+                {choice.label}
+                {index < 9 && <kbd aria-hidden>{index + 1}</kbd>}
+              </Button>
+            ))}
+          </div>
+        )}
+        {ask.kind === "question" && (
+          <Words
+            label={t.yourAnswer}
+            submit={t.answer}
+            required
+            onSubmit={(text) => answer.mutate({ approved: true, text })}
+            other={t.skip}
+            onOther={() => answer.mutate({ approved: false })}
+          />
+        )}
+      </fieldset>
+      {step === "edit" && ask.kind === "approval" && <EditDialog ask={ask} onClose={back} />}
+    </section>
+  );
+}
+
+const isUndoable = (ask: Ask) => ask.kind === "approval" && ask.changes.length > 0 && ask.effects.length === 0;
+
+function Body({ ask }: { ask: Exclude<Ask, { kind: "question" }> }) {
+  if (ask.kind === "approval") return <ApprovalBody ask={ask} />;
+  if (ask.kind === "plan") return <Markdown text={ask.plan} />;
+  return (
+    <>
+      <p>{ask.reason}</p>
+      <pre className="well">{ask.folder.path}</pre>
+    </>
+  );
+}
+
+function choicesFor(ask: Ask, inProject: boolean): Choice[] {
+  const yes = { approved: true };
+  switch (ask.kind) {
+    case "question":
+      return ask.options.map((text) => ({ label: text, does: { ...yes, text } }));
+    case "plan":
+      return [
+        { label: t.accept, does: yes },
+        { label: t.acceptAsking, does: { ...yes, mode: "interactive" } },
+        { label: t.revise, does: "deny" },
+      ];
+    case "folder":
+      return [
+        { label: t.allow, does: yes },
+        { label: t.deny, does: "deny" },
+      ];
+    case "approval": {
+      const { offers } = ask.verdict;
+      const hint = t.wouldGrant(offers.map(grantInWords).join("; "));
+      const lasting: Choice[] = [
+        { label: t.forTask, hint, does: { ...yes, remember: "task" } },
+        { label: t.forProject, hint, does: { ...yes, remember: "project" } },
+      ];
+      return [
+        { label: t.once, does: yes },
+        ...lasting.slice(0, offers.length ? 1 + Number(inProject) : 0),
+        { label: words.edit, does: "edit" },
+        { label: t.deny, does: "deny" },
+      ];
+    }
+  }
+}
+
+interface WordsProps {
+  label: string;
+  submit: string;
+  onSubmit: (text: string) => void;
+  other: string;
+  onOther: () => void;
+  required?: boolean;
+  autoFocus?: boolean;
+}
+
+function Words({ label, submit, onSubmit, other, onOther, ...field }: WordsProps) {
+  const [text, setText] = useState("");
+  return (
+    <form
+      className="choices"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(text);
+      }}
+    >
+      <input
+        className="input"
+        aria-label={label}
+        placeholder={label}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        {...field}
+      />
+      <Button type="submit" look="primary">
+        {submit}
+      </Button>
+      <Button onClick={onOther}>{other}</Button>
+    </form>
+  );
+}

@@ -1,0 +1,61 @@
+/** Asks and grants in the reader's language, from their data. */
+
+import type { Ask, Effect, Grant } from "@/api/types";
+import { summarise } from "@/changes/summary";
+import { targetOf } from "@/design/links";
+import { baseName } from "@/i18n/format";
+
+import { grants, t } from "./strings";
+
+export function headline(ask: Ask): string {
+  switch (ask.kind) {
+    case "approval": {
+      const phrases = [
+        ...ask.effects.flatMap(effectInWords),
+        ...(ask.changes.length ? [summarise(ask.changes, "would")] : []),
+      ];
+      return phrases.join(" · ") || ask.summary;
+    }
+    case "question":
+      return ask.summary;
+    case "plan":
+      return t.planHeadline;
+    case "folder":
+      return (ask.folder.writable ? t.writeFolder : t.readFolder)(baseName(ask.folder.path));
+  }
+}
+
+function effectInWords(effect: Effect): string[] {
+  switch (effect.kind) {
+    case "run":
+      if (effect.network) return [t.runsOnline];
+      return effect.protection === "staged" ? [] : [t.runs];
+    case "fetch": {
+      const target = targetOf(effect.url);
+      return [t.fetches(target.kind === "web" ? target.host : effect.url)];
+    }
+    case "send":
+      return [t.sends(effect.destination)];
+    case "commit":
+      return [effect.what];
+    default:
+      return [];
+  }
+}
+
+export function grantInWords(grant: Grant): string {
+  switch (grant.kind) {
+    case "folder":
+      return grants.folder(baseName(grant.folder));
+    case "tool":
+      return grants.tool(grant.tool);
+    case "command":
+      return (grant.network ? grants.onlineCommand : grants.command)(grant.command);
+    case "prefix":
+      return grants.prefix(grant.prefix);
+    case "host":
+      return grants.host(grant.host);
+    case "destination":
+      return grants.destination(grant.tool, grant.destination);
+  }
+}

@@ -1,0 +1,135 @@
+/** Where a message is written, for a new task or an old one. */
+
+import "./composer.css";
+
+import { ArrowUp, LoaderCircle, Paperclip, Square, X } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
+
+import { useAction, useSession } from "@/api/queries";
+import { useCell } from "@/cell";
+import { IconButton } from "@/design/Button";
+import { FileIcon } from "@/design/FileIcon";
+import { Note } from "@/design/States";
+import { words } from "@/i18n/words";
+
+import type { Draft } from "./drafts";
+import { t } from "./strings";
+import { useDroppedFiles } from "./useDroppedFiles";
+
+interface ComposerProps {
+  draft: Draft;
+  placeholder: string;
+  onSend: (text: string, uploads: string[]) => Promise<unknown>;
+  /** Given while there is something to stop. */
+  onStop?: () => void;
+  autoFocus?: boolean;
+  /** Pickers, beside the paper clip. */
+  children: ReactNode;
+}
+
+export function Composer({ draft, placeholder, onSend, onStop, autoFocus, children }: ComposerProps) {
+  const session = useSession();
+  const content = useCell(draft.content);
+  const arriving = useCell(draft.arriving);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  const { text, uploads } = content;
+
+  const attach = (files: File[]) => files.forEach((file) => void draft.attach(file, session.max_upload_bytes));
+  const dragging = useDroppedFiles(attach);
+  const send = useAction(async () => {
+    await onSend(
+      text,
+      uploads.map(({ id }) => id),
+    );
+    draft.drop(content);
+  });
+  const tooLong = text.length > session.max_message_length;
+  const written = text.trim() !== "" || uploads.length > 0;
+  const ready = written && !tooLong && !arriving.length && !send.isPending;
+
+  useLayoutEffect(() => {
+    const { style } = field.current!;
+    style.height = "0";
+    style.height = `${field.current!.scrollHeight}px`;
+  }, [text]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    // On a touch keyboard, Enter is the only way to begin a new line.
+    if (event.key !== "Enter" || event.shiftKey || matchMedia("(pointer: coarse)").matches) return;
+    event.preventDefault();
+    if (ready) send.mutate();
+  };
+  const onPaste = (event: ClipboardEvent) => {
+    const { files, types } = event.clipboardData;
+    // Cells and paragraphs copied from Office come with a picture of themselves.
+    if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    attach([...files]);
+  };
+
+  return (
+    <div className="composer">
+      {uploads.length + arriving.length > 0 && (
+        <ul className="row wrap">
+          {uploads.map((upload) => (
+            <li key={upload.id} className="chip">
+              <FileIcon name={upload.name} />
+              <span className="clip">{upload.name}</span>
+              <IconButton
+                icon={X}
+                label={words.remove(upload.name)}
+                onClick={() => draft.change({ uploads: uploads.filter((other) => other !== upload) })}
+              />
+            </li>
+          ))}
+          {arriving.map((file, index) => (
+            <li key={index} className="chip">
+              <LoaderCircle className="spin" />
+              <span className="clip">{file.name}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      <textarea
+        ref={field}
+        dir="auto"
+        aria-label={t.message}
+        placeholder={placeholder}
+        autoFocus={autoFocus}
+        value={text}
+        onChange={(event) => draft.change({ text: event.target.value })}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+      />
+      {tooLong && <Note tone="problem">{t.tooLong(session.max_message_length)}</Note>}
+      <div className="composer-tools">
+        <IconButton icon={Paperclip} label={t.attach} onClick={() => chooser.current?.click()} />
+        <input
+          ref={chooser}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attach([...(target.files ?? [])]);
+            target.value = "";
+          }}
+        />
+        {children}
+        {onStop && <IconButton className="round stop" icon={Square} label={t.stop} onClick={onStop} />}
+        {(written || !onStop) && (
+          <IconButton
+            className="round"
+            look="primary"
+            icon={ArrowUp}
+            label={t.send}
+            disabled={!ready}
+            busy={send.isPending}
+            onClick={() => send.mutate()}
+          />
+        )}
+      </div>
+      {dragging && <p className="drop-here">{t.drop}</p>}
+    </div>
+  );
+}

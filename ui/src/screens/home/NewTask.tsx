@@ -1,0 +1,90 @@
+import "./home.css";
+
+import { ChevronDown, Folder, FolderSearch } from "lucide-react";
+import { useState } from "react";
+import { useLocation } from "wouter";
+
+import { api, ok } from "@/api/client";
+import { useSession, useTaskPages } from "@/api/queries";
+import type { Mode, Project } from "@/api/types";
+import { storedCell, useCell } from "@/cell";
+import { Composer } from "@/composer/Composer";
+import { draftFor } from "@/composer/drafts";
+import { isScripted, ModelPicker, ModePicker } from "@/composer/Pickers";
+import { Button } from "@/design/Button";
+import { Menu, MenuItem, MenuSeparator } from "@/design/Menu";
+import { FolderDialog } from "@/folders/FolderDialog";
+import { baseName } from "@/i18n/format";
+import { askToNotify } from "@/shell/notifications";
+
+import { t } from "./strings";
+
+/** Null is the server's own default. */
+const chosenFolder = storedCell<string | null>("folder", null);
+
+export function NewTask({ project }: { project?: Project }) {
+  const [, navigate] = useLocation();
+  const session = useSession();
+  const folder = useCell(chosenFolder);
+  const [mode, setMode] = useState<Mode>();
+  const [model, setModel] = useState<string>();
+
+  const start = async (goal: string, uploads: string[]) => {
+    void askToNotify();
+    const place = project ? { project: project.id } : { cwd: folder };
+    const { id } = await ok(api.POST("/v1/tasks", { body: { goal, uploads, mode, model, ...place } }));
+    navigate(`/tasks/${id}`);
+  };
+  return (
+    <div className="new-task">
+      <Composer draft={draftFor(project?.id ?? "new")} placeholder={t.placeholder} autoFocus onSend={start}>
+        {!project && <FolderPicker usual={session.folder} value={folder ?? session.folder} />}
+        <ModePicker value={mode ?? session.mode} onChange={setMode} />
+        <ModelPicker value={model ?? session.model} onChange={setModel} />
+      </Composer>
+    </div>
+  );
+}
+
+function FolderPicker({ usual, value }: { usual: string; value: string }) {
+  const [browsing, setBrowsing] = useState(false);
+  const tasks = useTaskPages().data?.filter(({ setup }) => !isScripted(setup.model)) ?? [];
+  const recent = [...new Set([value, usual, ...tasks.flatMap(({ setup }) => setup.folders[0]?.path ?? [])])].slice(
+    0,
+    6,
+  );
+  const choose = (path: string) => chosenFolder.set(path === usual ? null : path);
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button
+            look="quiet"
+            small
+            className="picker"
+            icon={Folder}
+            title={value}
+            aria-label={t.folder(baseName(value))}
+          >
+            <span className="clip">{baseName(value)}</span>
+            <ChevronDown />
+          </Button>
+        }
+      >
+        {recent.map((path) => (
+          <MenuItem
+            key={path}
+            icon={Folder}
+            label={baseName(path)}
+            hint={path}
+            chosen={path === value}
+            onSelect={() => choose(path)}
+          />
+        ))}
+        <MenuSeparator />
+        <MenuItem icon={FolderSearch} label={t.otherFolder} onSelect={() => setBrowsing(true)} />
+      </Menu>
+      {browsing && <FolderDialog onChoose={choose} onClose={() => setBrowsing(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,192 @@
+/** Each kind of entry in the conversation. */
+
+import { BadgeCheck, Play, Redo2, TriangleAlert, Undo2 } from "lucide-react";
+import { use } from "react";
+
+import type { EventOf, Schema } from "@/api/types";
+import { summarise } from "@/changes/summary";
+import { Button, CopyButton } from "@/design/Button";
+import { FileIcon } from "@/design/FileIcon";
+import { Fold } from "@/design/Fold";
+import { Files, Markdown } from "@/design/Markdown";
+import { Note } from "@/design/States";
+import { baseName, moment } from "@/i18n/format";
+import { words } from "@/i18n/words";
+
+import { t } from "./strings";
+import type { CallStep, Item, Transcript } from "./transcript";
+import { Work } from "./Work";
+
+interface ItemProps {
+  item: Item;
+  checks: Transcript["checks"];
+  running?: CallStep;
+  /** Given to the ending of a turn that can be taken up again. */
+  onResume?: () => void;
+}
+
+export function ItemView({ item, checks, running, onResume }: ItemProps) {
+  switch (item.kind) {
+    case "user":
+      return <UserMessage event={item.event} />;
+    case "reply":
+      return (
+        <div className="reply">
+          <Markdown text={item.text} />
+          {item.final && <CopyButton text={() => item.text} />}
+        </div>
+      );
+    case "work":
+      return <Work steps={item.steps} running={running} />;
+    case "answered":
+      return <Answered {...item} key={item.key} />;
+    case "notice":
+      return <Note>{item.text}</Note>;
+    case "compacted":
+      return <p className="faint">{t.compacted}</p>;
+    case "undo":
+      return <Undone event={item.event} what={summarise(item.lines, "did")} />;
+    case "ending":
+      return <Ending event={item.event} checks={checks} onResume={onResume} />;
+  }
+}
+
+function UserMessage({ event }: { event: EventOf<"user_wrote"> }) {
+  const files = use(Files);
+  return (
+    <div className="from-user">
+      {event.attachments.length > 0 && (
+        <div className="row wrap">
+          {event.attachments.map((name) => (
+            <button key={name} type="button" className="chip" onClick={() => files?.show(`attachment:${name}`)}>
+              <FileIcon name={name} />
+              <span className="clip">{name}</span>
+            </button>
+          ))}
+        </div>
+      )}
+      {event.text && (
+        <p className="bubble" dir="auto" title={event.at ? moment(event.at) : undefined}>
+          {event.text}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Answered({ ask, answer }: Extract<Item, { kind: "answered" }>) {
+  const silent = ask.kind === "question" ? t.skipped : answer.approved ? t.accepted : t.declined;
+  return (
+    <>
+      {ask.kind === "question" && <Markdown text={ask.summary} />}
+      {ask.kind === "plan" && (
+        <Fold summary={t.plan}>
+          <Markdown text={ask.plan} />
+        </Fold>
+      )}
+      <div className="from-user">
+        <p className="bubble" dir="auto">
+          {answer.text || silent}
+        </p>
+      </div>
+    </>
+  );
+}
+
+function Undone({ event, what }: { event: EventOf<"undo_finished">; what: string }) {
+  if (event.conflict)
+    return (
+      <Note tone="attention">
+        {t.conflict} {event.conflict}
+      </Note>
+    );
+  return (
+    <>
+      <p className="row faint">
+        {event.redo ? <Redo2 /> : <Undo2 />}
+        {(event.redo ? t.redid : t.undid)(what)}
+      </p>
+      {event.in_trash.length > 0 && (
+        <Note tone="attention">
+          {t.inTrash} {event.in_trash.join(", ")}
+        </Note>
+      )}
+    </>
+  );
+}
+
+function Ending({
+  event,
+  checks,
+  onResume,
+}: { event: EventOf<"turn_ended"> } & Pick<ItemProps, "checks" | "onResume">) {
+  const { ending, reason, artifacts, problems } = event;
+  const checkOf = ({ path }: Schema["Artifact"]) =>
+    [...checks.values()].find((check) =>
+      `/${path.replaceAll("\\", "/")}`.endsWith(`/${check.path.replaceAll("\\", "/")}`),
+    );
+  return (
+    <>
+      {artifacts.length > 0 && (
+        <div className="artifacts">
+          {artifacts.map((artifact) => (
+            <ArtifactCard key={artifact.path} artifact={artifact} check={checkOf(artifact)} />
+          ))}
+        </div>
+      )}
+      {problems.length > 0 && (
+        <Note tone="attention">
+          {t.problems}
+          {problems.map((problem, index) => (
+            <p key={index}>{problem}</p>
+          ))}
+        </Note>
+      )}
+      {ending !== "done" && (
+        <Note tone={({ failed: "problem", limit: "attention", interrupted: "plain" } as const)[ending]}>
+          <div className="row ending">
+            <p className="grow">
+              {ending === "interrupted" ? (
+                t.interrupted
+              ) : (
+                <>
+                  <strong>{ending === "limit" ? t.atLimit : t.failed}</strong> {reason}
+                </>
+              )}
+            </p>
+            {onResume && (
+              <Button small icon={Play} onClick={onResume}>
+                {ending === "failed" ? words.retry : t.resume}
+              </Button>
+            )}
+          </div>
+        </Note>
+      )}
+    </>
+  );
+}
+
+function ArtifactCard({ artifact, check }: { artifact: Schema["Artifact"]; check?: Schema["Checked"] }) {
+  const files = use(Files);
+  return (
+    <button type="button" className="artifact card" onClick={() => files?.show(artifact.path)}>
+      <FileIcon name={artifact.path} large />
+      <span className="grow">
+        <strong className="block clip">{artifact.title}</strong>
+        <span className="faint block clip">{baseName(artifact.path)}</span>
+      </span>
+      {check &&
+        (check.problems.length ? (
+          <span className="tag attention" title={check.problems.join("\n")}>
+            <TriangleAlert />
+            {t.flawed(check.problems.length)}
+          </span>
+        ) : (
+          <span className="tag good" title={check.checked.join("\n")}>
+            <BadgeCheck />
+            {t.checked}
+          </span>
+        ))}
+    </button>
+  );
+}

@@ -1,0 +1,104 @@
+import "./task.css";
+
+import { PanelRight, SearchX } from "lucide-react";
+import { useMemo, useState } from "react";
+import { Link, useParams, useSearchParams } from "wouter";
+
+import { api, ofTask, ok, Refusal } from "@/api/client";
+import { useAction, useTask } from "@/api/queries";
+import type { TaskEvent, TaskSummary } from "@/api/types";
+import { Composer } from "@/composer/Composer";
+import { draftFor } from "@/composer/drafts";
+import { ModelPicker, ModePicker } from "@/composer/Pickers";
+import { IconButton } from "@/design/Button";
+import { Files } from "@/design/Markdown";
+import { Empty, Loaded } from "@/design/States";
+import { words } from "@/i18n/words";
+import { Preview } from "@/preview/Preview";
+import { fileUrl } from "@/preview/viewers";
+import { StatusTag } from "@/screens/tasks/TaskList";
+import { TaskMenu, useTaskChange } from "@/screens/tasks/TaskMenu";
+
+import { Conversation } from "./Conversation";
+import { Details } from "./Details";
+import { t } from "./strings";
+import { Transcript } from "./transcript";
+import { useEvents } from "./useEvents";
+
+export function TaskScreen() {
+  const { task } = useParams<{ task: string }>();
+  const summary = useTask(task);
+  const events = useEvents(task);
+  if (summary.error instanceof Refusal && summary.error.status === 404)
+    return (
+      <Empty icon={SearchX} title={t.gone} text={t.goneWhy}>
+        <Link className="button" href="/">
+          {words.newTask}
+        </Link>
+      </Empty>
+    );
+  return (
+    <Loaded query={summary}>
+      {(found) => <Loaded query={events}>{(log) => <Task task={found} events={log} />}</Loaded>}
+    </Loaded>
+  );
+}
+
+function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
+  const { id, setup } = task;
+  const transcript = useMemo(() => new Transcript(events), [events]);
+  const { status } = transcript;
+  const [query, setQuery] = useSearchParams();
+  const [details, setDetails] = useState(() => matchMedia("(width >= 1100px)").matches);
+  const file = query.get("file");
+  const files = useMemo(
+    () => ({ show: (path: string) => setQuery({ file: path }), url: (path: string) => fileUrl(id, path) }),
+    [id, setQuery],
+  );
+  const change = useTaskChange(id);
+  const stop = useAction(() => ok(api.POST("/v1/tasks/{task}/stop", ofTask(id))));
+  const resume = useAction(() => ok(api.POST("/v1/tasks/{task}/resume", ofTask(id))));
+
+  return (
+    <Files value={files}>
+      <div className="task">
+        <div className="task-main">
+          <header className="bar">
+            <h1 className="clip">{task.title}</h1>
+            <span className="grow status" role="status">
+              <StatusTag status={status} />
+            </span>
+            <TaskMenu task={task} />
+            {!file && (
+              <IconButton
+                icon={PanelRight}
+                label={t.details}
+                aria-expanded={details}
+                onClick={() => setDetails(!details)}
+              />
+            )}
+          </header>
+          <Conversation task={task} transcript={transcript} onResume={resume.mutate} />
+          <div className="task-foot">
+            <Composer
+              draft={draftFor(id)}
+              placeholder={status === "running" ? t.steer : status === "waiting" ? t.instead : t.reply}
+              onSend={(text, uploads) =>
+                ok(api.POST("/v1/tasks/{task}/messages", { ...ofTask(id), body: { text, uploads } }))
+              }
+              onStop={status === "running" || status === "waiting" ? () => stop.mutate() : undefined}
+            >
+              <ModePicker value={setup.mode} onChange={(mode) => change.mutate({ mode })} />
+              <ModelPicker value={setup.model} onChange={(model) => change.mutate({ model })} />
+            </Composer>
+          </div>
+        </div>
+        {file ? (
+          <Preview task={id} path={file} onClose={() => setQuery({})} />
+        ) : (
+          details && <Details task={task} transcript={transcript} onFolders={(folders) => change.mutate({ folders })} />
+        )}
+      </div>
+    </Files>
+  );
+}

@@ -1,0 +1,31 @@
+import { strings } from "@/i18n/strings";
+
+export const t = strings({
+  navigation: ["Main", "主导航"],
+  openMenu: ["Open the menu", "打开菜单"],
+  search: ["Search", "搜索"],
+  searchAll: ["Search everything that was said and done", "搜索所有任务的内容"],
+  noMatch: ["No task mentions that.", "没有任务提到这些内容。"],
+  archived: ["Archived", "已归档"],
+  projects: ["Projects", "项目"],
+  newProject: ["New project", "新建项目"],
+  pinned: ["Pinned", "已置顶"],
+  recent: ["Recent", "最近"],
+  allTasks: ["All tasks", "全部任务"],
+  noTasks: ["Your tasks will be listed here.", "你的任务会显示在这里。"],
+  settings: ["Settings", "设置"],
+  reconnecting: ["Reconnecting to Deskhand. Nothing is lost.", "正在重新连接 Deskhand，内容不会丢失。"],
+  signedOut: ["Open Deskhand to sign in", "请打开 Deskhand 以登录"],
+  signedOutWhy: [
+    "A window is signed in by the link that Deskhand opens when it starts. Start Deskhand again, and this one will carry on.",
+    "Deskhand 启动时会打开一个登录链接。再次启动 Deskhand，此窗口即可继续使用。",
+  ],
+  haveToken: ["I have an access token", "我有访问令牌"],
+  token: ["Access token", "访问令牌"],
+  wrongToken: ["That is not this launch's token.", "这不是本次启动的令牌。"],
+  signIn: ["Sign in", "登录"],
+  noPage: ["There is no such page", "页面不存在"],
+  broken: ["This screen ran into a fault", "此页面出现故障"],
+  reload: ["Reload", "重新加载"],
+  needsYou: ["Deskhand needs you", "Deskhand 需要你处理"],
+});
