@@ -44,7 +44,7 @@ def true_in(folder: Path, files: int, home: Home) -> Command:
 
 def launch(arguments: list[str]) -> float:
     started = time.perf_counter()
-    subprocess.run(arguments, check=True)
+    subprocess.run(arguments, check=True, start_new_session=True)
     return time.perf_counter() - started
 
 
@@ -67,7 +67,9 @@ async def measure(root: Path) -> dict[str, float]:
         started = time.perf_counter()
         if (result := await shell.run(command)).failed:
             raise SystemExit(result.text)
-        return time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        await shell.end_task(command.task)  # The layer is removed after the result is out, and not in the next case.
+        return seconds
 
     cases: dict[str, Callable[[], Awaitable[float]]] = {
         "bubblewrap alone, one mount and no overlay": lambda: bubblewrap(with_mounts=False),

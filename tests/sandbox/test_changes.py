@@ -60,7 +60,7 @@ STEPS = st.builds(
         [
             "mv {} {}",
             "mv {} {}",
-            "cp -a {} {}",
+            "cp -Pp {} {}",
             "rm -rf {}",
             "mkdir -p {}",
             "echo {1} > {0}",

@@ -10,7 +10,7 @@ from deskhand.sandbox.executor import STARTED, Launch
 
 # Bash 3.2, which macOS ships, must be able to run both.
 _REPORT = (
-    "__leave() {{ local IFS=$'\\n' __name; printf '%s\\0' \"$(pwd -P)\"; "
+    "__leave() {{ local IFS=$'\\n' __name; builtin cd -P .; printf '%s\\0' \"$PWD\"; "
     'for __name in $(compgen -e); do printf \'%s=%s\\0\' "$__name" "${{!__name}}"; done; }}; '
     "trap '{{ set +eux; __leave >|\"$__report\"; }} 2>/dev/null' EXIT"
 )

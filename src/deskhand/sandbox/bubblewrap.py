@@ -10,7 +10,7 @@ import re
 import stat
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -58,14 +58,15 @@ class Bubblewrap:
 
     def prepare(self, launch: Launch) -> list[str]:
         home = Path(launch.environment["HOME"]).resolve()
-        view = _with_system(launch.view, home)
+        view = _needed(_with_system(launch.view, home))
         size = ["--size", str(launch.limits.memory_bytes)] if "--size" in self.options else []
         mounts: Mounts = {
             path: [*size, "--tmpfs", path]
             for path in (Path("/tmp"), self.temporary, home)
             if path != path.parent and (_is_vacant(view, path) or view.rules.get(path) is Access.HIDDEN)
         }
-        sealed = [path for path in (*_hidden_folders(view), *_surroundings(view, mounts)) if path not in mounts]
+        hidden = [path for path in view.having(Access.HIDDEN) if path.is_dir() and path not in mounts]
+        sealed = [*hidden, *_surroundings(view, mounts)]
         mounts |= {path: ["--tmpfs", path] for path in sealed}
         mounts |= _granted(view) | _links(view)
         arguments = [
@@ -119,6 +120,17 @@ def _private(folder: Path) -> Iterator[Path]:
             yield from _private(path)
 
 
+def _needed(view: View) -> View:
+    """Each mount takes time, so none hides what is not there to see, or shows what is shown already."""
+
+    def is_needed(path: Path, access: Access) -> bool:
+        if access is Access.HIDDEN:
+            return _shows(view, path) and path.exists()
+        return access is not Access.TOOLCHAIN or not _shows(view, path)
+
+    return replace(view, rules={path: access for path, access in view.rules.items() if is_needed(path, access)})
+
+
 def _shows(view: View, path: Path) -> bool:
     """Whether a rule further out already shows what is at `path`."""
     around = view.around(path)
@@ -127,10 +139,6 @@ def _shows(view: View, path: Path) -> bool:
 
 def _is_vacant(view: View, path: Path) -> bool:
     return path not in view.rules and not _shows(view, path)
-
-
-def _hidden_folders(view: View) -> list[Path]:
-    return [path for path in view.having(Access.HIDDEN) if _shows(view, path) and path.is_dir()]
 
 
 def _surroundings(view: View, throwaway: Mounts) -> set[Path]:
@@ -147,13 +155,10 @@ def _surroundings(view: View, throwaway: Mounts) -> set[Path]:
 def _granted(view: View) -> Mounts:
     mounts: Mounts = {}
     for path, access in view.outermost_first():
-        around = view.around(path)
-        outer = view.rules[around] if around else None
         match access:
-            case Access.HIDDEN if _shows(view, path) and path.exists():
-                if not path.is_dir():
-                    mounts[path] = ["--ro-bind", os.devnull, path]
-            case Access.TOOLCHAIN if not _shows(view, path):
+            case Access.HIDDEN if not path.is_dir():
+                mounts[path] = ["--ro-bind", os.devnull, path]
+            case Access.TOOLCHAIN:
                 mounts[path] = ["--ro-bind-try", path, path]
             case Access.STAGED:
                 mounts[path] = _overlay(path, view.layers[path])
@@ -167,9 +172,7 @@ def _granted(view: View) -> Mounts:
                 mounts |= {special: ["--ro-bind", os.devnull, special] for special in _special_files(view, path)}
             case Access.PRIVATE:
                 mounts[path] = ["--bind", path, path]
-            case _:
-                continue
-        if around and outer is Access.WRITE:
+        if (around := view.around(path)) and view.rules[around] is Access.WRITE:
             # Renaming a folder above would carry the file out from under its rule. A mount point cannot be renamed.
             mounts |= {above: ["--bind", above, above] for above in path.parents if around in above.parents}
     return mounts

@@ -1,5 +1,6 @@
 """Finds the best protection that this machine offers. Nothing is believed until a command has run under it."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -60,6 +61,7 @@ class Machine:
     missing: str = ""
     advice: str = ""
     _obstacles: dict[frozenset[tuple[Path, Access]], str] = field(default_factory=dict)
+    _clearing: set[asyncio.Future[None]] = field(default_factory=set)
 
     @classmethod
     def examine(cls, settings: ShellSettings, benches: Path, executor: Executor | None = None) -> "Machine":
@@ -95,6 +97,16 @@ class Machine:
 
     def forget_trials(self) -> None:
         self._obstacles.clear()
+
+    def clear_later(self, bench: Workbench) -> None:
+        """Removing a layer waits for the disk, and the command's result need not."""
+        clearing = asyncio.get_running_loop().run_in_executor(None, bench.remove)
+        self._clearing.add(clearing)
+        clearing.add_done_callback(self._clearing.discard)
+
+    async def cleared(self) -> None:
+        if self._clearing:
+            await asyncio.wait(self._clearing)
 
     def _choose(self, settings: ShellSettings) -> None:
         system = sys.platform

@@ -72,9 +72,13 @@ class Shell:
         await self.jobs.end(task)
         self._needs_to_write.pop(task, None)
         await asyncio.to_thread(self._remove_spent_checkpoints, task)
+        if self._examined:
+            await self._examined.cleared()
 
     async def close(self) -> None:
         await self.jobs.end_all()
+        if self._examined:
+            await self._examined.cleared()
 
     def _machine(self) -> Machine:
         with self._examining:

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,7 +60,7 @@ class Transaction:
         command = self.command
         await command.require(reach.staged_run(command))
         started_ns = time.time_ns()
-        async with self._launch(Access.STAGED, self.settings.max_staged_mb << 20) as launch:
+        with self._launch(Access.STAGED, self.settings.max_staged_mb << 20) as launch:
             ran = await self._execute(launch)
             if ran.status is None:
                 ran.notes.append(_DROPPED)
@@ -70,7 +70,7 @@ class Transaction:
     async def read_only(self) -> Result | None:
         """None if the command needs to write."""
         await self.command.require(reach.read_only_run(self.command))
-        async with self._launch(Access.READ) as launch:
+        with self._launch(Access.READ) as launch:
             ran = await self._execute(launch)
         if not any(folder.writable for folder in self.command.folders.granted):
             return ran.result()
@@ -91,7 +91,7 @@ class Transaction:
         )
         await command.require(reach.unstaged_run(command, survey, obstacle, confined=self.machine.executor.confines))
         await asyncio.to_thread(checkpoint.take, survey, command.stopping)
-        async with self._launch(Access.WRITE) as launch:
+        with self._launch(Access.WRITE) as launch:
             ran = await self._execute(launch)
         if (differences := await asyncio.to_thread(checkpoint.scan)) is None:
             ran.notes.append("The folders are too large to track, so what it changed is not known.")
@@ -100,13 +100,13 @@ class Transaction:
         ran.notes += differences.notes
         return ran.result(changes, applied=True)
 
-    @asynccontextmanager
-    async def _launch(self, writable: Access, file_bytes: int | None = None) -> AsyncIterator[Launch]:
+    @contextmanager
+    def _launch(self, writable: Access, file_bytes: int | None = None) -> Iterator[Launch]:
         bench = Workbench(self.machine.benches)
         try:
             yield self.command.launch(self.machine, bench, writable, file_bytes)
         finally:
-            await asyncio.to_thread(bench.remove)
+            self.machine.clear_later(bench)
 
     async def _execute(self, launch: Launch) -> _Ran:
         output = Output(self.settings.max_output_mb << 20, self.command.show)
