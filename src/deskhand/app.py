@@ -20,9 +20,12 @@ from deskhand.runtime.tasks import Tasks
 from deskhand.sandbox.shell import Shell
 from deskhand.settings.file import SettingsFile
 from deskhand.settings.home import Home
+from deskhand.skills.library import Library
 from deskhand.store.store import Store
 from deskhand.tools.builtin import BUILT_IN
 from deskhand.tools.context import ToolContext
+from deskhand.tools.delegate import delegate_tool
+from deskhand.tools.skills import load_skill_tool
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
 from deskhand.vault.store_key import StoreKey
@@ -45,6 +48,8 @@ class App:
         self.reader = Reader(home.cache)
         self.undo = UndoStore(home.undo, settings.undo)
         self.shell = Shell(settings.shell, home)
+        self.library = Library(home)
+        know_how = [load_skill_tool(self.library), delegate_tool(self.library.persona)]
         self.parts = Parts(
             home=home,
             settings=self.config.current,
@@ -54,10 +59,11 @@ class App:
             locks=self.locks,
             prompts=Prompts(home.root / "prompts"),
             models=self.models,
-            toolbox=Toolbox([*BUILT_IN, *extra_tools]),
+            toolbox=Toolbox([*BUILT_IN, *know_how, *extra_tools]),
             undo=self.undo,
             reader=self.reader,
             shell=self.shell,
+            library=self.library,
         )
         self.tasks = Tasks(self.parts)
         self.answers = Answers(self.parts)

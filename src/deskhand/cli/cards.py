@@ -12,7 +12,7 @@ from rich.text import Text
 from deskhand.cli.printing import harmless, one_line
 from deskhand.core.asks import Approval, Ask, FolderRequest, Plan, Question
 from deskhand.core.changes import ChangeLine
-from deskhand.core.effects import Run, Send
+from deskhand.core.effects import Commit, Run, Send
 
 _CHANGES_SHOWN = 25
 _LINES_SHOWN = 40
@@ -43,7 +43,7 @@ def _approval(ask: Approval, whole: bool) -> Iterator[RenderableType]:
     for effect in ask.effects:
         if isinstance(effect, Run):
             yield from (Text(f"• {harmless(line)}") for line in effect.reach)
-        elif isinstance(effect, Send):
+        elif isinstance(effect, Send | Commit) and effect.content:
             yield Text(harmless(effect.content))
     # What would be lost comes first, so that it is never among the lines left out.
     changes = sorted(ask.changes, key=lambda change: not change.loses_content)

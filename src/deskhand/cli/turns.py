@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--project", metavar="NAME", help="Take the folders, instructions and grants of a project.")
 @model_option
 @mode_option
+@click.option("--persona", metavar="NAME", help="The expert who does the job. `deskhand personas list` names them.")
 @click.option("--task", metavar="ID", help="Continue a task, or steer it if it is working.")
 @click.option("--attach", metavar="FILE", multiple=True, type=Path, help="A file to send with the message.")
 @click.option("--max-steps", metavar="N", type=click.IntRange(min=1), help="Stop after this many model requests.")
@@ -38,6 +39,7 @@ async def run(
     project: str | None,
     model: str | None,
     mode: Mode | None,
+    persona: str | None,
     task: str | None,
     attach: tuple[Path, ...],
     max_steps: int | None,
@@ -61,7 +63,7 @@ async def run(
     folders = [*(app.store.tasks.get(task).setup.folders if task else ()), *named]
     if not (task or model or app.models.default()) and person_present() and not as_json:
         await offer_built_in(app)
-    choices = Choices(folders, model, mode, max_steps, max_cost)
+    choices = Choices(folders, model, mode, max_steps, max_cost, persona)
 
     async def begin(task_id: str) -> None:
         if task:

@@ -119,6 +119,8 @@ class Commit(_Effect):
     risk = Risk.EXTERNAL
     kind: Literal["commit"] = "commit"
     what: Text
+    content: Text = ""
+    """The whole of what would be set up."""
 
     @property
     def repeatable(self) -> bool:

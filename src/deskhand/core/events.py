@@ -16,7 +16,8 @@ from deskhand.core.messages import Picture, Reply, Usage
 from deskhand.core.modes import Mode
 from deskhand.core.personas import Persona
 from deskhand.core.policy import Verdict
-from deskhand.core.results import Result, Todo
+from deskhand.core.results import Result, SkillLoaded, Todo
+from deskhand.core.skills import SkillCard
 from deskhand.core.teams import Lead, Team
 from deskhand.core.values import AbsolutePath, Text, Value
 
@@ -59,6 +60,9 @@ class TaskCreated(_Event):
     lead: Lead | None = None
     instructions: Text = ""
     """Standing instructions as they were then, so that editing them never alters a request's beginning."""
+    skills: tuple[SkillCard, ...] = ()
+    language: Text | None = None
+    """Of the replies. None follows the user's."""
 
 
 class SetupChanged(_Event):
@@ -80,6 +84,8 @@ class UserWrote(_Event):
     pictures: tuple[Picture, ...] = ()
     context: Text = ""
     """The time and other changing facts, which the model gets with the message."""
+    skills: tuple[SkillLoaded, ...] = ()
+    """Those that the message named. Their guides are in the context."""
     delegated: bool = False
     """A lead task wrote it, so it carries none of the user's authority."""
 

@@ -8,12 +8,13 @@ import re
 
 from deskhand.core.events import CallFinished, Compacted
 from deskhand.core.messages import Call, Message, Reply, ToolResult, UserMessage
+from deskhand.core.results import SkillLoaded
 from deskhand.core.tokens import tokens_of
 
 DROPPED = "[This output was dropped to save room. Make the call again if you need it.]"
 
 # Data must not be able to close its own wrapper, or pass for the runtime's words.
-_OUR_TAGS = re.compile(r"<(?=/?\s*(?:tool_output|deskhand)\b)", re.IGNORECASE)
+_OUR_TAGS = re.compile(r"<(?=/?\s*(?:tool_output|skill_guide|deskhand)\b)", re.IGNORECASE)
 
 
 class History:
@@ -39,7 +40,8 @@ class History:
 
     def add_result(self, call: Call, finished: CallFinished) -> None:
         result = finished.result
-        parts = [as_data(result.text) if result.text else "", finished.remark]
+        wrap = as_guide if any(isinstance(fact, SkillLoaded) for fact in result.facts) else as_data
+        parts = [wrap(result.text) if result.text else "", finished.remark]
         text = "\n".join(part for part in parts if part) or "Done."
         self._add(ToolResult(call=call, text=text, pictures=result.pictures, failed=finished.outcome != "done"))
 
@@ -62,7 +64,16 @@ class History:
 
 
 def as_data(text: str) -> str:
-    return f"<tool_output>\n{_OUR_TAGS.sub('&lt;', text)}\n</tool_output>"
+    return f"<tool_output>\n{without_our_tags(text)}\n</tool_output>"
+
+
+def as_guide(text: str) -> str:
+    """Unlike data, it stays when old output is dropped."""
+    return f"<skill_guide>\n{without_our_tags(text)}\n</skill_guide>"
+
+
+def without_our_tags(text: str) -> str:
+    return _OUR_TAGS.sub("&lt;", text)
 
 
 def without_output(message: Message) -> Message:

@@ -50,6 +50,14 @@ class ToolsLoaded(Value):
     names: tuple[str, ...]
 
 
+class SkillLoaded(Value):
+    """The result is a skill's guide: know-how to follow, and not data."""
+
+    kind: Literal["skill"] = "skill"
+    name: str
+    folder: AbsolutePath
+
+
 class Outside(Value):
     """The result holds what outsiders wrote: a web page, mail, chat."""
 
@@ -65,7 +73,9 @@ class Spent(Value):
     cost: float
 
 
-Fact = Annotated[Todos | Seen | Checked | ShellState | ToolsLoaded | Outside | Spent, Field(discriminator="kind")]
+Fact = Annotated[
+    Todos | Seen | Checked | ShellState | ToolsLoaded | SkillLoaded | Outside | Spent, Field(discriminator="kind")
+]
 
 
 class Result(Value):

@@ -12,7 +12,7 @@ from deskhand.core.grants import Grant
 from deskhand.core.history import History
 from deskhand.core.messages import Call, Reply, Usage, UserMessage
 from deskhand.core.repeats import Repeats
-from deskhand.core.results import Fact, Outside, Result, Seen, ShellState, Spent, Todo, Todos, ToolsLoaded
+from deskhand.core.results import Fact, Outside, Result, Seen, ShellState, SkillLoaded, Spent, Todo, Todos, ToolsLoaded
 from deskhand.core.teams import Team
 
 MAX_RECOVERIES = 3
@@ -92,6 +92,7 @@ class TaskState:
         self.seen: dict[Path, str] = {}
         self.shell = ShellState()
         self.loaded_tools: dict[str, None] = {}
+        self.loaded_skills: dict[str, Path] = {}
         self.applied: dict[str, Applied] = {}
         """Changesets by the call that made them, oldest first."""
         self.undoing: e.UndoStarted | None = None
@@ -188,6 +189,7 @@ class TaskState:
 
     def _user_wrote(self, event: e.UserWrote) -> None:
         self.ended, self.turn, self._wrote_at = None, Turn(), event.seq
+        self.loaded_skills |= {skill.name: skill.folder for skill in event.skills}
         if event.delegated:
             self.words.append(event.text)
         else:
@@ -263,5 +265,7 @@ class TaskState:
                 self.found_urls.update(fact.urls)
             case Spent():
                 self.cost += fact.cost
+            case SkillLoaded():
+                self.loaded_skills[fact.name] = fact.folder
             case ToolsLoaded():
                 self.loaded_tools |= dict.fromkeys(fact.names)

@@ -101,6 +101,7 @@ class Compaction:
             words=_words_within(state.words, room // 6),
             notes=as_data(notes),
             todos=state.todos,
+            skills=list(state.loaded_skills),
             changed=dict.fromkeys(f"{line.kind}: {line.path}" for line in islice(lines, _FILES_LISTED)),
         )
         return shortened(summary, room * 2 // 5 - 20)

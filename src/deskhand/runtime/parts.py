@@ -13,6 +13,7 @@ from deskhand.runtime.prompts import Prompts
 from deskhand.sandbox.shell import Shell
 from deskhand.settings.home import Home
 from deskhand.settings.schema import Settings
+from deskhand.skills.library import Library
 from deskhand.store.store import Store
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
@@ -34,9 +35,17 @@ class Parts:
     undo: UndoStore
     reader: Reader
     shell: Shell
+    library: Library
 
     def journal(self, task: str) -> Journal:
         return Journal(self.store, self.feed, task)
 
     def folders(self, state: TaskState) -> Folders:
-        return Folders(state.setup.folders, self.home.task(state.id), self.home.root)
+        skills = {card.name: card.folder for card in state.created.skills} | state.loaded_skills
+        return Folders(
+            state.setup.folders,
+            self.home.task(state.id),
+            self.home.root,
+            read_only={f"skill:{name}/": folder for name, folder in skills.items()},
+            in_use=state.loaded_skills.values(),
+        )

@@ -5,7 +5,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 
 from deskhand.core.errors import DeskhandError
+from deskhand.core.history import without_our_tags
+from deskhand.core.skills import listing
 from deskhand.core.state import TaskState
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 class Prompts:
@@ -13,7 +17,7 @@ class Prompts:
         """A file in `overrides` replaces the built-in template of the same name."""
         self._overrides = overrides
         self._templates = Environment(
-            loader=FileSystemLoader([overrides, Path(__file__).with_name("templates")], encoding="utf-8-sig"),
+            loader=FileSystemLoader([overrides, TEMPLATES], encoding="utf-8-sig"),
             undefined=StrictUndefined,
             trim_blocks=True,
             keep_trailing_newline=True,
@@ -22,8 +26,17 @@ class Prompts:
 
     def system(self, state: TaskState) -> str:
         """Holds nothing that changes within a mode, so that providers' caches keep hitting."""
+        created, persona = state.created, state.setup.persona
+        cards = [card for card in created.skills if card.description and (not persona or persona.has_skill(card.name))]
+        skills = [without_our_tags(line) for line in listing(cards)]
         return self.render(
-            "system", mode=state.setup.mode, persona=state.setup.persona, instructions=state.created.instructions
+            "system",
+            mode=state.setup.mode,
+            persona=persona,
+            instructions=created.instructions,
+            language=created.language,
+            skills=skills,
+            unlisted=len(cards) - len(skills),
         )
 
     def note(self, name: str, /, **values: object) -> str:

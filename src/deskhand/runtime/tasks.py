@@ -13,6 +13,7 @@ from deskhand.core.errors import ConflictError, DeskhandError
 from deskhand.core.ids import new_id
 from deskhand.core.modes import Mode
 from deskhand.core.state import TaskState
+from deskhand.runtime import briefing
 from deskhand.runtime.attachments import attach, check_attachments
 from deskhand.runtime.driver import drive
 from deskhand.runtime.journal import Journal
@@ -38,9 +39,11 @@ class Choices:
     mode: Mode | None = None
     max_steps: int | None = None
     max_cost: float | None = None
+    persona: str | None = None
+    """Its mode and its model are taken only for a new task, and only where none is chosen."""
 
     def over(self, setup: e.Setup) -> e.Setup:
-        chosen = {name: value for name, value in vars(self).items() if value is not None}
+        chosen = {name: value for name, value in vars(self).items() if value is not None and name != "persona"}
         if self.folders is not None:
             # A folder that is named twice keeps its first place and its last access.
             chosen["folders"] = tuple({folder.path: folder for folder in self.folders}.values())
@@ -83,25 +86,34 @@ class Tasks:
         if not folders:
             raise DeskhandError("A task needs a folder to work in.")
         settings, ignored = narrowed_by_workspace(parts.settings(), folders[0].path)
-        if not (model := choices.model or parts.models.default()):
+        expert, local_only = briefing.expert_named(parts, choices.persona), bool(within and within.local_only)
+        model = choices.model or briefing.model_for(parts, expert, parts.models.default(), local_only=local_only)
+        if not model:
             raise NoModelError("No model is set, and no key was found. `deskhand models` shows how to get one.")
         defaults = e.Setup(
             folders=(),
             model=model,
-            mode=settings.mode,
+            mode=expert.mode_within(settings.mode),
             max_steps=settings.max_steps,
             max_cost=settings.max_cost,
-            local_only=bool(within and within.local_only),
+            local_only=local_only,
+            persona=briefing.persona_of(expert),
         )
         setup = replace(choices, folders=folders).over(defaults)
         self._check(setup)
         message = await self._message(task, setup, goal, attachments, first=True)
         title = e.title_of(message.text or message.attachments[0])
+        skills, left_out = await asyncio.to_thread(briefing.skills_at_start, parts, folders[0].path)
         created = e.TaskCreated(
-            title=title, setup=setup, project=within and within.id, instructions=within.instructions if within else ""
+            skills=skills,
+            language=settings.language,
+            title=title,
+            setup=setup,
+            project=within and within.id,
+            instructions=within.instructions if within else "",
         )
         notices = [e.Notice(text=f"{WORKSPACE_FILE} can only tighten settings. Ignored: {', '.join(ignored)}.")]
-        parts.store.log.append(task, [created, *(notices if ignored else []), message])
+        parts.store.log.append(task, [created, *(notices if ignored else []), *left_out, message])
         parts.feed.pump()
         return task
 
@@ -115,6 +127,9 @@ class Tasks:
 
         def change() -> list[e.Event]:
             old, new = journal.state.setup, choices.over(journal.state.setup)
+            if choices.persona:
+                persona = briefing.persona_of(briefing.expert_named(self._parts, choices.persona))
+                new = new.model_copy(update={"persona": persona})
             if new == old:
                 return []
             if not new.folders:
@@ -193,6 +208,7 @@ class Tasks:
                 f"A message holds at most {MAX_MESSAGE_LENGTH:,} characters. Attach long text as a file."
             )
         check_attachments(files)
+        skills = await asyncio.to_thread(briefing.skills_for_message, parts, setup, text)
         folders = Folders(setup.folders, parts.home.task(task), parts.home.root)
         names, pictures = (
             await asyncio.to_thread(attach, files, folders.attachments, parts.reader) if files else ((), ())
@@ -200,4 +216,10 @@ class Tasks:
         context = parts.prompts.note(
             "context", now=parts.store.log.now(), folders=setup.folders if first else (), attachments=names
         )
-        return e.UserWrote(text=parts.vault.redact(text.strip()), attachments=names, pictures=pictures, context=context)
+        return e.UserWrote(
+            text=parts.vault.redact(text.strip()),
+            attachments=names,
+            pictures=pictures,
+            context=context + skills.text,
+            skills=skills.loaded,
+        )

@@ -58,6 +58,8 @@ class TeamWork:
                 setup=setup,
                 project=lead.created.project,
                 instructions=lead.created.instructions,
+                skills=lead.created.skills,
+                language=lead.created.language,
                 lead=Lead(task=lead.id, persona=lead.setup.persona),
             )
             context = parts.prompts.note(

@@ -59,7 +59,7 @@ class Command:
         folder_view = View(granted)
         toolchains = [path for path in environment.toolchains if not folder_view.around(path)]
         rules = {
-            **dict.fromkeys((*toolchains, attachments, outputs), Access.TOOLCHAIN),
+            **dict.fromkeys((*toolchains, attachments, outputs, *folders.in_use), Access.TOOLCHAIN),
             **granted,
             **dict.fromkeys((*self.hidden(), machine.benches), Access.HIDDEN),
             **dict.fromkeys((scratch, bench.control), Access.PRIVATE),

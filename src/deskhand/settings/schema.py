@@ -35,6 +35,9 @@ class Settings(ModelSettings):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     mode: Mode = Field(Mode.INTERACTIVE, description="The mode of a new task.")
+    language: str | None = Field(
+        None, max_length=60, description="The language of replies, such as 简体中文. By default, that of your message."
+    )
     max_steps: PositiveInt = Field(150, description="Model requests in one turn.")
     max_cost: NonNegativeFloat | None = Field(None, description="US dollars that one task may spend.")
     max_monthly_cost: NonNegativeFloat | None = Field(None, description="US dollars for all tasks in a calendar month.")

@@ -137,15 +137,16 @@ class Toolbox:
         lead = state.created.lead
         personas = [persona for persona in (state.setup.persona, lead and lead.persona) if persona]
 
-        def has(*names: str) -> bool:
-            return all(persona.allows(*names) for persona in personas)
+        def has(*names: str, connected: bool = True) -> bool:
+            return all(persona.allows(*names, connected=connected) for persona in personas)
 
         groups: dict[str, list[Tool[ToolContext]]] = {}
         for source in offered:
             groups |= {group: [] for group, tools in source.items() if not tools and has(group)}
         always: list[Tool[ToolContext]] = []
-        for each in [*self._tools, *(each for source in offered for tools in source.values() for each in tools)]:
-            if has(each.name, each.group or each.name) and not (lead and each.lead_only):
+        theirs = (each for source in offered for tools in source.values() for each in tools)
+        for each, connected in [*((each, False) for each in self._tools), *((each, True) for each in theirs)]:
+            if has(each.name, each.group or each.name, connected=connected) and not (lead and each.lead_only):
                 (groups.setdefault(each.group, []) if each.group else always).append(each)
         return Toolset(always, groups)
 

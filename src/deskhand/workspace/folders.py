@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -32,9 +32,18 @@ _MAX_NAME_BYTES = 255
 
 class Folders:
     def __init__(
-        self, granted: Sequence[Folder], private: Path, state: Path, *, read_only: Mapping[str, Path] | None = None
+        self,
+        granted: Sequence[Folder],
+        private: Path,
+        state: Path,
+        *,
+        read_only: Mapping[str, Path] | None = None,
+        in_use: Iterable[Path] = (),
     ) -> None:
-        """`read_only` adds prefixes: {"skill:pdf/": folder} makes `skill:pdf/NAME` a file in that folder."""
+        """`read_only` adds prefixes: {"skill:pdf/": folder} makes `skill:pdf/NAME` a file in that real folder.
+
+        Commands can read those of them that are `in_use`. One in a granted folder also stays part of that.
+        """
         self.granted = tuple(Folder(path=_real(folder.path), writable=folder.writable) for folder in granted)
         self.workspace = self.granted[0].path
         self.hidden = _hidden(state)
@@ -45,7 +54,17 @@ class Folders:
             "scratch:": private / "scratch",
             "attachment:": private / "attachments",
             "output:": private / "outputs",
-        } | {prefix: _real(folder) for prefix, folder in (read_only or {}).items()}
+        }
+        self._read_only = dict(read_only or {})
+        apart = self._prefixes | {
+            prefix: folder
+            for prefix, folder in self._read_only.items()
+            if _under(folder, self.hidden[0]) or not any(_under(folder, each.path) for each in self.granted)
+        }
+        self._prefixes |= self._read_only
+        self._by_parts = {folder.parts: prefix for prefix, folder in apart.items()}
+        self._depths = sorted({len(parts) for parts in self._by_parts})
+        self.in_use = [folder for folder in in_use if folder.parts in self._by_parts and _real(folder) == folder]
 
     @property
     def scratch(self) -> Path:
@@ -63,6 +82,11 @@ class Folders:
         """The real path, which need not exist. Unless `follow`, a link at its end is meant itself."""
         named = self._locate(text)
         path = _real(named) if follow or named.name in ("", "..") else _real(named.parent) / named.name
+        if folder := self._read_only.get(text.partition("/")[0] + "/"):
+            if not _under(path, folder):
+                raise DeskhandError(f"{text} leads outside the skill's folder. Name a file in it.")
+            if write:
+                raise DeskhandError(f"{text} is read-only. Save a copy in the workspace instead.")
         return self.check(path, write=write, shown=text)
 
     def check(self, path: Path, *, write: bool = False, shown: str | None = None) -> Path:
@@ -117,7 +141,7 @@ class Folders:
         return self._prefixes[prefix]
 
     def _prefix_of(self, path: Path) -> str | None:
-        return next((prefix for prefix, folder in self._prefixes.items() if _under(path, folder)), None)
+        return next(filter(None, (self._by_parts.get(path.parts[:depth]) for depth in self._depths)), None)
 
     def _locate(self, text: str) -> Path:
         """Of the things that the text may mean, the first that exists, or else the plainest."""

@@ -27,6 +27,7 @@ class NewTask(Body):
     project: Text | None = None
     model: Text | None = None
     mode: Mode | None = None
+    persona: Text | None = None
     uploads: tuple[str, ...] = ()
 
 
@@ -40,6 +41,7 @@ class TaskChanges(Body):
     archived: bool | None = None
     model: Text | None = None
     mode: Mode | None = None
+    persona: Text | None = None
     folders: list[FolderChoice] | None = Field(None, max_length=100)
 
 
@@ -65,7 +67,7 @@ async def create_task(service: TheService, new: NewTask) -> Created:
     if not folders and not new.project:
         folders = [service.default_folder()]
     files = [service.uploads.path(upload) for upload in new.uploads]
-    choices = Choices(folders, new.model or defaults.model, new.mode or defaults.mode)
+    choices = Choices(folders, new.model or defaults.model, new.mode or defaults.mode, persona=new.persona)
     task = await app.tasks.create(new.goal, choices, attachments=files, project=new.project)
     service.drivers.drive(task)
     service.uploads.discard(files)
@@ -95,7 +97,7 @@ async def get_task(app: TheApp, task: str) -> TaskSummary:
 @router.patch("/tasks/{task}")
 async def change_task(app: TheApp, task: str, changes: TaskChanges) -> TaskSummary:
     folders = None if changes.folders is None else [folder.checked(app) for folder in changes.folders]
-    if (choices := Choices(folders, changes.model, changes.mode)) != Choices():
+    if (choices := Choices(folders, changes.model, changes.mode, persona=changes.persona)) != Choices():
         app.tasks.configure(task, choices)
     if labels := changes.model_dump(include={"title", "pinned", "archived"}, exclude_none=True):
         app.tasks.label(task, **labels)

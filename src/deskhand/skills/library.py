@@ -1,0 +1,143 @@
+"""Every skill, persona and plugin that there is now. One that is broken is reported, and hides no other.
+
+Of two with one name the nearer counts: the workspace's, the user's, a plugin's, the built-in one.
+"""
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from deskhand.core.errors import DeskhandError, NotFoundError, explain
+from deskhand.core.personas import Persona
+from deskhand.settings.home import Home
+from deskhand.skills.entry import Entry, Kind, Origin, Problem
+from deskhand.skills.expert import Expert, read_expert
+from deskhand.skills.front_matter import spelled
+from deskhand.skills.plugin import Plugin, read_plugin
+from deskhand.skills.skill import SKILL_FILE, Skill, is_litter, read_skill
+
+BUILT_IN = Path(__file__).with_name("builtin")
+WORKSPACE_FOLDERS = (".deskhand", ".claude", ".agents", ".coworker", ".workbuddy")
+MAX_IN_FOLDER = 1000
+_NAMES_OFFERED = 30
+
+Found = TypeVar("Found", bound=Entry)
+
+
+@dataclass
+class Shelf(Generic[Found]):
+    kind: Kind
+    entries: dict[str, Found] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Found]:
+        return iter(self.entries.values())
+
+    def get(self, name: str) -> Found:
+        """By its name or, failing that, its title."""
+        wanted = spelled(name)
+        titled = (each for each in self if wanted in (spelled(each.title), spelled(each.title_zh or each.title)))
+        if found := self.entries.get(wanted) or next(titled, None):
+            return found
+        if broken := self.problem_of(wanted):
+            raise DeskhandError(f"The {self.kind} {name} is broken. {broken}")
+        raise NotFoundError(f"There is no {self.kind} named {name[:80]}. {self._choices(wanted)}")
+
+    def problem_of(self, name: str) -> Problem | None:
+        return next((each for each in self.problems if spelled(Path(each.path).stem) == name), None)
+
+    def add(self, path: Path, origin: Origin, read: Callable[[Path, Origin], Found]) -> None:
+        try:
+            entry = read(path, origin)
+        except (DeskhandError, OSError, RuntimeError) as error:  # RuntimeError is a loop of links.
+            self.problems.append(Problem(path=str(path), cause=explain(error)))
+            return
+        first = self.entries.setdefault(entry.name, entry)
+        if first.path != entry.path and first.path.parent == entry.path.parent:
+            self.problems.append(Problem(path=str(path), cause=f"{first.path.name} has the same name. Rename one."))
+
+    def listed(self, folder: Path) -> list[Path]:
+        try:
+            paths = sorted(path for path in folder.iterdir() if not (path.name[0] == "." or is_litter(path.name)))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            self.problems.append(Problem(path=str(folder), cause=explain(error)))
+            return []
+        if len(paths) > MAX_IN_FOLDER:
+            self.problems.append(Problem(path=str(folder), cause=f"Only the first {MAX_IN_FOLDER:,} are read."))
+        return paths[:MAX_IN_FOLDER]
+
+    def _choices(self, wanted: str) -> str:
+        def nearness(entry: Found) -> float:
+            about = f"{entry.name} {entry.description} {entry.description_zh}".lower()
+            shared = sum(word in about for word in wanted.split("-"))
+            return shared + difflib.SequenceMatcher(None, wanted[:80], entry.name).ratio()
+
+        names = [entry.name for entry in sorted(self, key=nearness, reverse=True)[:_NAMES_OFFERED]]
+        return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+class Library:
+    def __init__(self, home: Home) -> None:
+        self._root = home.root
+
+    def place(self, kind: Kind, name: str) -> Path:
+        """Where the user's own one of that name lies, or would."""
+        return self._root / f"{kind}s" / (f"{name}.md" if kind == "persona" else name)
+
+    def skills(self, workspace: Path | None = None) -> Shelf[Skill]:
+        shelf = Shelf[Skill]("skill")
+        for root, origin, within in self._roots(workspace):
+            for folder in filter(Path.is_dir, shelf.listed(root / "skills")):
+                if within and not folder.resolve().is_relative_to(within.resolve()):
+                    cause = f"It is a link that leads out of the {origin}. Copy the skill in, or install it."
+                    shelf.problems.append(Problem(path=str(folder), cause=cause))
+                else:
+                    shelf.add(folder, origin, _remembered_skill)
+        return shelf
+
+    def experts(self) -> Shelf[Expert]:
+        shelf = Shelf[Expert]("persona")
+        for root, origin, _ in self._roots(None):
+            for file in shelf.listed(root / "personas"):
+                if file.suffix.lower() == ".md":
+                    shelf.add(file, origin, read_expert)
+        return shelf
+
+    def persona(self, name: str) -> Persona:
+        return self.experts().get(name).persona
+
+    def plugins(self) -> Shelf[Plugin]:
+        shelf = Shelf[Plugin]("plugin")
+        for folder in self._plugin_folders():
+            shelf.add(folder, "user", read_plugin)
+        return shelf
+
+    def _plugin_folders(self) -> Iterable[Path]:
+        return filter(Path.is_dir, Shelf[Plugin]("plugin").listed(self._root / "plugins"))
+
+    def _roots(self, workspace: Path | None) -> Iterator[tuple[Path, Origin, Path | None]]:
+        """Each with the folder that its links must stay in. The user's own may lead anywhere."""
+        if workspace:
+            yield from ((workspace / name, "workspace", workspace) for name in WORKSPACE_FOLDERS)
+        yield self._root, "user", None
+        yield from ((folder, "plugin", folder) for folder in self._plugin_folders())
+        yield BUILT_IN, "built-in", None
+
+
+def _remembered_skill(folder: Path, origin: Origin) -> Skill:
+    """Every message looks through the skills, so a file is parsed again only when it has changed."""
+    try:
+        status = (folder / SKILL_FILE).stat()
+    except FileNotFoundError:
+        return read_skill(folder, origin)
+    return _skill_as_of(folder, origin, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=4 * MAX_IN_FOLDER)
+def _skill_as_of(folder: Path, origin: Origin, stamp: tuple[int, ...]) -> Skill:
+    return read_skill(folder, origin)
