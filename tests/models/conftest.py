@@ -3,7 +3,6 @@ import os
 import pytest
 
 from tests.support.gateways import Bench
-from tests.support.model_server import model_server  # noqa: F401
 
 
 @pytest.fixture

@@ -98,6 +98,19 @@ async def test_an_overflow_is_for_the_caller_and_names_only_its_own_models_windo
     assert (overflow.value.window, len(spare.requests)) == (None, 1)
 
 
+async def test_our_own_output_limit_does_not_overflow_a_small_window(bench, model_server):
+    full = refusal(
+        400, "This model's maximum context length is 8192 tokens. (90 in the messages, 8192 in the completion)"
+    )
+    model_server.always = lambda body: "Fits." if body["max_tokens"] < 8000 else full
+    assert (await bench.ask()).text == "Fits."
+
+    model_server.always = full
+    with pytest.raises(ContextOverflowError):
+        await bench.ask()
+    assert [body["max_tokens"] for body in model_server.requests] == [8192, 2048, 2048]
+
+
 async def test_local_only_keeps_every_request_at_home(bench, model_server, spare):
     blind = {"openai:stand-in": {"vision": False}}
     spare.use(local=False, fallback_model="spare:b", roles={"vision": "spare:b"}, models=blind)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx2
 from filelock import FileLock
@@ -71,11 +72,17 @@ def _answers(url):
 def llama_cpp(folder, window):
     port = free_port()
     options = f"--jinja --host 127.0.0.1 --port {port} --ctx-size {window} --parallel 1 --threads 1 --no-warmup"
-    command = [server_program("llama-server"), "--model", tiny_model(), *options.split()]
+    # This build has no vector instructions, and is several times faster with 8-bit weights.
+    program, model = server_program("llama-server"), folder / "tiny.gguf"
+    subprocess.run(
+        [Path(program).with_name("llama-quantize"), tiny_model(), model, "Q8_0", "1"], check=True, capture_output=True
+    )
+    command = [program, "--model", model, "--alias", "tiny", *options.split()]
     with serving(
         command, f"http://127.0.0.1:{port}/health", folder / "log", {"MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     ):
         yield f"http://127.0.0.1:{port}"
+    model.unlink()
 
 
 @contextmanager

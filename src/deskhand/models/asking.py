@@ -67,7 +67,7 @@ class Asker:
                         yield item
                 return
             except ContextOverflowError as overflow:
-                raise self._learn_window(target, overflow) from None
+                self._make_room(target, overflow)
             except RejectedError as rejection:
                 if notice := await self._adapt(target, request, rejection, effort):
                     yield Retrying(notice)
@@ -120,11 +120,16 @@ class Asker:
             history.append(message)
         return history
 
-    def _learn_window(self, target: Target, overflow: ContextOverflowError) -> ContextOverflowError:
+    def _make_room(self, target: Target, overflow: ContextOverflowError) -> None:
+        """Learns the window and raises, unless the excess may have been our own output limit, which is now lower."""
+        if target.endpoint.sized_by_us:
+            raise ContextOverflowError(self._targets.resolve(target.model).profile.window) from None
         if overflow.window:
             known = self._targets.lessons.get(target.model) or Lessons()
             self._targets.lessons[target.model] = replace(known, window=overflow.window)
-        return overflow
+        lowered = self._targets.resolve(target.model).profile.max_output < target.profile.max_output
+        if not (overflow.counts_output and lowered):
+            raise overflow
 
     async def _adapt(self, target: Target, request: Request, rejection: RejectedError, effort: _Effort) -> str | None:
         """Changes the next attempt, and says what the user should know. Raises if nothing is left to change."""

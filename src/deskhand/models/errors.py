@@ -6,12 +6,14 @@ from deskhand.core.errors import DeskhandError
 class ContextOverflowError(DeskhandError):
     """The request is too long for the model. Sending it again cannot help."""
 
-    def __init__(self, window: int | None) -> None:
+    def __init__(self, window: int | None, *, counts_output: bool = False) -> None:
         size = f" of {window:,} tokens" if window else ""
         super().__init__(
             f"The request does not fit the model's context window{size}. Choose a model with a larger one."
         )
         self.window = window
+        self.counts_output = counts_output
+        """The server counted the room that was asked for the reply."""
 
 
 class PassingError(DeskhandError):

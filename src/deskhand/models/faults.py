@@ -34,6 +34,7 @@ _WINDOWS = (
     r"(?: is| of|:| only|\s|\()*(\d[\d,]{2,})",
     r"(\d[\d,]{2,})[- ]tokens? (?:context|limit)",
 )
+_OUTPUT = re.compile(r"in the (completion|output)|output tokens|max_(completion_)?tokens")
 _NO_CREDIT = re.compile(
     r"insufficient[ _](quota|balance|credits?|funds)|credit balance|arrearage|overdue|billing_|余额不足|欠费", re.I
 )
@@ -90,7 +91,7 @@ def _from_answer(
             f"Replace it: `deskhand models key {endpoint.provider}`."
         )
     if status != 429 and _OVERFLOW.search(whole):
-        return ContextOverflowError(_window_in(whole))
+        return ContextOverflowError(_window_in(whole), counts_output=bool(_OUTPUT.search(whole)))
     if status == 429:
         return PassingError(f"{who} is rate limited (429: {said}).", wait=_wait(headers, body))
     if status in (408, 409) or (status >= 500 and status != 501 and not _LASTING.search(said)):

@@ -65,6 +65,11 @@ class Endpoint:
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
 
+    @property
+    def sized_by_us(self) -> bool:
+        """Its context is as large as we ask for."""
+        return self.api == "ollama" or self.provider == BUILT_IN
+
 
 _AWS_VARIABLES = {
     "aws_access_key": "AWS_ACCESS_KEY_ID",

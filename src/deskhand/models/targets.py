@@ -78,13 +78,12 @@ class Targets:
 def _window(
     provider: Provider, endpoint: Endpoint, name: str, local: bool, overrides: ModelOverrides, lessons: Lessons
 ) -> int | None:
-    if provider is _BUILT_IN:
-        wanted: int | None = overrides.window or builtin.WINDOW
-    elif endpoint.api == "ollama":
-        wanted = overrides.window or OLLAMA_WINDOW
-    else:
-        wanted = overrides.window or (None if local else listed_window(name, provider.priced_as, endpoint.url))
-    return min(filter(None, (wanted, lessons.window)), default=None)
+    if endpoint.sized_by_us:
+        wanted = overrides.window or (builtin.WINDOW if provider is _BUILT_IN else OLLAMA_WINDOW)
+        return min(wanted, lessons.window or wanted)
+    return (
+        overrides.window or lessons.window or (None if local else listed_window(name, provider.priced_as, endpoint.url))
+    )
 
 
 def _max_output(window: int | None, family: Family, overrides: ModelOverrides, lessons: Lessons) -> int:

@@ -121,6 +121,11 @@ async def test_reasoning_without_encrypted_content_is_dropped_with_its_successor
     assert server.requests[1]["include"] == ["reasoning.encrypted_content"]
 
 
+async def test_a_response_that_used_its_whole_limit_is_cut_whatever_its_status(bench, connect):
+    connect("responses", Say("It goes on and", tokens=(10, 8192)))
+    assert (await bench.ask()).cut
+
+
 async def test_gemini_loses_only_the_tool_that_cannot_be_converted(bench, connect):
     server = connect("gemini")
     server.always = "Done."

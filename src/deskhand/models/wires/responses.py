@@ -86,6 +86,8 @@ def _finish(draft: Draft, event: Json, items: list[Json]) -> None:
         cache_write_tokens=details.get("cache_write_tokens"),
         output_tokens=usage.get("output_tokens"),
     )
+    # llama.cpp calls a reply completed even when it ran into the limit.
+    draft.cut |= usage.get("output_tokens") == draft.target.profile.max_output
     for item in items:
         if item["type"] == "function_call":
             draft.open_call(item["name"], item.get("arguments"))
