@@ -59,6 +59,7 @@ class Bench:
             require=require,
             shell=self.shell,
             load_tools=None,
+            past_tasks=None,
             shell_state=self.shell_state,
         )
 

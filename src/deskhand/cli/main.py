@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from deskhand.cli import audit, doctor, inbox, keys, models, projects, read, serve, tasks, turns, usage
+from deskhand.cli import audit, doctor, inbox, keys, memory, models, projects, read, serve, tasks, turns, usage
 from deskhand.core.errors import explain
 
 
@@ -19,6 +19,7 @@ from deskhand.core.errors import explain
         *(inbox.inbox, inbox.approve, inbox.deny, inbox.answer, inbox.grants),
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
+        memory.memory,
     ],
 )
 @click.version_option(package_name="deskhand")

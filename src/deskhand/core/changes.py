@@ -53,6 +53,8 @@ class Changeset(Value):
     changes: tuple[Change, ...]
     notes: tuple[Text, ...] = ()
     """The tool's own account, for changes that a text diff cannot show."""
+    personal: bool = False
+    """A memory tool made it, so it may change the user's own memory files."""
 
 
 class ChangeLine(Value):

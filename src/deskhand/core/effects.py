@@ -55,6 +55,8 @@ class Write(_Effect):
     """The file runs later, or steers the agent."""
     memory: bool = False
     """Later tasks will be told what the file says."""
+    personal: bool = False
+    """It is the user's own memory, which no grant of a folder covers."""
 
 
 class Delete(_Effect):

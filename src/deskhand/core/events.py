@@ -60,6 +60,8 @@ class TaskCreated(_Event):
     lead: Lead | None = None
     instructions: Text = ""
     """Standing instructions as they were then, so that editing them never alters a request's beginning."""
+    memory: Text = ""
+    """What the prompt says of memory and AGENTS.md, fixed for the same reason."""
     skills: tuple[SkillCard, ...] = ()
     language: Text | None = None
     """Of the replies. None follows the user's."""

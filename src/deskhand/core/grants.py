@@ -19,7 +19,7 @@ class FolderGrant(Value):
     folder: AbsolutePath
 
     def covers(self, tool: str, effect: Effect) -> bool:
-        return isinstance(effect, Write) and effect.path.is_relative_to(self.folder)
+        return isinstance(effect, Write) and not effect.personal and effect.path.is_relative_to(self.folder)
 
     def __str__(self) -> str:
         return f"create, change and move files in {self.folder}"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from deskhand.core.changes import Folder
 from deskhand.core.effects import Commit, Delete, Effect, Fetch, Risk, Run, Send, Write
-from deskhand.core.grants import CommandGrant, DestinationGrant, FolderGrant, Grant, HostGrant, host_of
+from deskhand.core.grants import CommandGrant, DestinationGrant, FolderGrant, Grant, HostGrant, ToolGrant, host_of
 from deskhand.core.modes import Mode
 from deskhand.core.values import Text, Value
 
@@ -136,6 +136,8 @@ def _always_asks(effect: Effect, authority: Authority) -> bool:
 
 def _offers(tool: str, effect: Effect, authority: Authority) -> tuple[Grant, ...]:
     match effect:
+        case Write(personal=True):
+            return (ToolGrant(tool=tool),)
         case Write(path=path):
             around = [folder.path for folder in authority.folders if path.is_relative_to(folder.path)]
             return (FolderGrant(folder=max(around, key=lambda folder: len(folder.parts))),) if around else ()

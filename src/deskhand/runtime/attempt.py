@@ -17,6 +17,7 @@ from deskhand.core.results import Result
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
+from deskhand.memory.past_tasks import PastTasks
 from deskhand.runtime.gate import Gate, NotAllowed
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -84,6 +85,7 @@ class Attempt:
             shell=parts.shell,
             shell_state=state.shell,
             load_tools=partial(parts.toolbox.load, state),
+            past_tasks=PastTasks(parts.store),
             todos=state.todos,
             persona=state.setup.persona,
             project=state.created.project,

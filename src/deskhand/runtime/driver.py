@@ -11,6 +11,7 @@ from deskhand.core.errors import explain
 from deskhand.core.messages import Delta
 from deskhand.core.state import TaskState
 from deskhand.core.steps import Step, next_step
+from deskhand.memory.daily_log import log_turn
 from deskhand.runtime.calls import Calls
 from deskhand.runtime.feed import POLL_SECONDS
 from deskhand.runtime.journal import Journal
@@ -93,6 +94,8 @@ class _Driver:
     def _unless_overtaken(self, step: Step, event: e.Event) -> None:
         """A message that arrives at the last moment keeps the turn going."""
         self._journal.decide(lambda: [event] if next_step(self._state) == step else [], sync=True)
+        if self._state.ended and self._parts.settings().memory.daily_log:
+            log_turn(self._parts.home.root, self._state)
 
     def _fail(self, error: Exception) -> None:
         if self._state.status != "running" or self._state.undoing:

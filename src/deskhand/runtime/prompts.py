@@ -34,6 +34,7 @@ class Prompts:
             mode=state.setup.mode,
             persona=persona,
             instructions=created.instructions,
+            memory=created.memory,
             language=created.language,
             skills=skills,
             unlisted=len(cards) - len(skills),

@@ -18,6 +18,7 @@ from deskhand.runtime.attachments import attach, check_attachments
 from deskhand.runtime.driver import drive
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
+from deskhand.runtime.recall import recall
 from deskhand.runtime.teams import wake_lead
 from deskhand.runtime.undo import undo
 from deskhand.settings.file import WORKSPACE_FILE, narrowed_by_workspace
@@ -104,7 +105,9 @@ class Tasks:
         message = await self._message(task, setup, goal, attachments, first=True)
         title = e.title_of(message.text or message.attachments[0])
         skills, left_out = await asyncio.to_thread(briefing.skills_at_start, parts, folders[0].path)
+        memory, forgotten = recall(parts, folders[0].path)
         created = e.TaskCreated(
+            memory=memory,
             skills=skills,
             language=settings.language,
             title=title,
@@ -113,7 +116,7 @@ class Tasks:
             instructions=within.instructions if within else "",
         )
         notices = [e.Notice(text=f"{WORKSPACE_FILE} can only tighten settings. Ignored: {', '.join(ignored)}.")]
-        parts.store.log.append(task, [created, *(notices if ignored else []), *left_out, message])
+        parts.store.log.append(task, [created, *(notices if ignored else []), *left_out, *forgotten, message])
         parts.feed.pump()
         return task
 

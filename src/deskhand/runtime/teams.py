@@ -58,6 +58,7 @@ class TeamWork:
                 setup=setup,
                 project=lead.created.project,
                 instructions=lead.created.instructions,
+                memory=lead.created.memory,
                 skills=lead.created.skills,
                 language=lead.created.language,
                 lead=Lead(task=lead.id, persona=lead.setup.persona),

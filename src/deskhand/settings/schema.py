@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt
 
 from deskhand.core.grants import FolderGrant, Grant, HostGrant, PrefixGrant, ToolGrant
 from deskhand.core.modes import Mode
+from deskhand.settings.memory import MemorySettings
 from deskhand.settings.models import ModelSettings
 from deskhand.settings.shell import ShellSettings
 
@@ -44,3 +45,4 @@ class Settings(ModelSettings):
     allow: AllowRules = AllowRules()
     undo: UndoLimits = UndoLimits()
     shell: ShellSettings = ShellSettings()
+    memory: MemorySettings = MemorySettings()

@@ -10,6 +10,7 @@ from deskhand.tools.edit_document import edit_document
 from deskhand.tools.edit_files import apply_patch, replace_in_file, write_file
 from deskhand.tools.edit_pdf import edit_pdf
 from deskhand.tools.edit_workbook import edit_workbook
+from deskhand.tools.memory import forget, remember, search_history
 from deskhand.tools.planning import ask_user, propose_plan, request_directory, todo_write
 from deskhand.tools.query_data import query_data
 from deskhand.tools.read_files import grep, list_files, read_file
@@ -21,5 +22,6 @@ BUILT_IN: tuple[Tool[ToolContext], ...] = (
     *(create_document, edit_document, create_workbook, edit_workbook, edit_pdf),
     *(query_data, create_chart),
     *(run_shell, check_job),
+    *(remember, forget, search_history),
     *(todo_write, ask_user, propose_plan, request_directory),
 )

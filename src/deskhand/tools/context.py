@@ -9,6 +9,7 @@ from deskhand.core.effects import Effect
 from deskhand.core.personas import Persona
 from deskhand.core.results import Result, ShellState, Todo
 from deskhand.documents.reading import Reader
+from deskhand.memory.past_tasks import PastTasks
 from deskhand.sandbox.shell import Shell
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
@@ -35,6 +36,7 @@ class ToolContext:
     shell: Shell
     shell_state: ShellState
     load_tools: Callable[[Sequence[str], str], Awaitable[Result]]
+    past_tasks: PastTasks
     todos: Sequence[Todo] = ()
     persona: Persona | None = None
     project: str | None = None

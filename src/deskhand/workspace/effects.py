@@ -9,6 +9,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.workspace import git
 from deskhand.workspace.contents import Contents
 from deskhand.workspace.folders import Folders
+from deskhand.workspace.memory_files import MEMORY, PROFILE, is_memory_file, only_keeps_memory, personal_file
 from deskhand.workspace.sensitive import Sensitive
 from deskhand.workspace.steps import is_folder
 from deskhand.workspace.undo import UndoStore
@@ -19,18 +20,26 @@ _Kind = type[Write] | type[Delete]
 
 def effects_of(changes: Changeset, folders: Folders, undo: UndoStore) -> list[Effect]:
     """Raises DeskhandError if any change lies outside the writable folders."""
+    personal = {personal_file(folders.state, name) for name in (PROFILE, MEMORY)}
     for change in changes.changes:
-        _check(change, folders)
+        if not (changes.personal and change.path in personal and change.kind in ("create", "modify")):
+            _check(change, folders)
     sensitive, fresh = Sensitive(folders), _fresh_git_files(changes, undo)
     carrying = set(_ends_that_carry_sensitive_files(changes, sensitive))
     effects: dict[tuple[_Kind, Path], bool] = {}
     for change in changes.changes:
-        folder = is_folder(change.after or change.before)
+        folder, memory = is_folder(change.after or change.before), only_keeps_memory(change)
         for kind, path in _touched(change, folders):
             if not folders.is_scratch(path):
-                flagged = path in carrying or (path not in fresh and sensitive.covers(path, folder=folder))
-                effects[kind, path] = flagged or effects.get((kind, path), False)
-    return [kind(path=path, sensitive=flagged) for (kind, path), flagged in effects.items()]
+                covered = path not in fresh and sensitive.covers(path, folder=folder, memory=memory)
+                effects[kind, path] = covered or path in carrying or effects.get((kind, path), False)
+    return [_effect(kind, path, flagged, path in personal) for (kind, path), flagged in effects.items()]
+
+
+def _effect(kind: _Kind, path: Path, sensitive: bool, personal: bool) -> Effect:
+    if kind is Delete:
+        return Delete(path=path, sensitive=sensitive)
+    return Write(path=path, sensitive=sensitive, memory=personal or is_memory_file(path), personal=personal)
 
 
 def _check(change: Change, folders: Folders) -> None:

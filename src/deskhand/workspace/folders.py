@@ -46,6 +46,7 @@ class Folders:
         """
         self.granted = tuple(Folder(path=_real(folder.path), writable=folder.writable) for folder in granted)
         self.workspace = self.granted[0].path
+        self.state = state
         self.hidden = _hidden(state)
         """The state folder and the places where credentials are kept, whether or not they exist."""
         self._hidden_keys = tuple(map(_key, self.hidden))

@@ -32,11 +32,13 @@ class Sensitive:
             folded(real) + os.sep for place in places if (real := os.path.realpath(place)) != str(place)
         )
 
-    def covers(self, path: Path, *, folder: bool) -> bool:
+    def covers(self, path: Path, *, folder: bool, memory: bool = False) -> bool:
+        """Memory has a rule of its own, so a change that only keeps `memory` is not covered for lying in .deskhand."""
         text = folded(str(path))
         if (text + os.sep).startswith(self._linked):
             return True
         names = text.split(os.sep)  # noqa: PTH206 - this runs for every file of a large changeset.
+        names = [name for name in names if name != ".deskhand"] if memory else names
         if (place := git.split(path)) and place[1]:
             return git.runs_later(place[1]) or self._named(names[: -len(place[1])])
         return self._named(names) or (not folder and names[-1] in _PARENTS)

@@ -15,6 +15,7 @@ _RESOURCES = (
     "activity",
     "settings",
     "setup",
+    "memory",
 )
 
 ROUTERS: list[APIRouter] = [import_module(f"{__name__}.{name}").router for name in _RESOURCES]

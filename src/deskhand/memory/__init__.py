@@ -1,0 +1,1 @@
+"""What Deskhand knows from earlier: Markdown files that the user can read and edit, and past tasks."""

@@ -1,0 +1,44 @@
+"""A line for each task, in its workspace's memory folder.
+
+Nobody approves it and later tasks are told it, so it holds no prose of the model's: only what the user asked, how the
+turn ended and, unless the task has read outside content, the names of its deliverables.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from deskhand.core.errors import DeskhandError
+from deskhand.core.state import TaskState
+from deskhand.memory.files import MemoryFiles
+from deskhand.workspace.memory_files import MEMORY_FOLDER
+
+_REQUEST_LENGTH = 160
+_NAME_LENGTH = 80
+_NAMES = 5
+
+
+def log_turn(state: Path, task: TaskState) -> None:
+    """A local-only task is left out, since any model may work in its folder next. A log is not worth a failure."""
+    workspace, ended = task.setup.folders[0], task.ended
+    if not (ended and ended.at and workspace.writable) or task.created.lead or task.setup.local_only:
+        return
+    with suppress(OSError, DeskhandError):
+        if workspace.path.is_dir() and (task.created.project or (workspace.path / MEMORY_FOLDER).is_dir()):
+            log = MemoryFiles(state, workspace.path).log(ended.at.date().isoformat()).readable()
+            if f" {(line := _line(task))}\n" not in log.text:
+                log.path.parent.mkdir(parents=True, exist_ok=True)
+                with log.path.open("a", encoding="utf-8", newline="") as file:
+                    file.write(f"- {ended.at:%H:%M} {line}\n")
+
+
+def _line(task: TaskState) -> str:
+    assert task.ended is not None
+    request = _brief(task.words[0] or task.created.title, _REQUEST_LENGTH)
+    made = () if task.read_outside else task.ended.artifacts[:_NAMES]
+    names = ", ".join(_brief(artifact.path.name, _NAME_LENGTH) for artifact in made)
+    return f'"{request}": {task.ended.status}{f", made {names}" if names else ""} (task {task.id})'
+
+
+def _brief(text: str, length: int) -> str:
+    line = " ".join(text.encode(errors="replace").decode().split())
+    return line if len(line) <= length else line[: length - 1] + "…"
