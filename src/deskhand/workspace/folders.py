@@ -83,12 +83,13 @@ class Folders:
         """The real path, which need not exist. Unless `follow`, a link at its end is meant itself."""
         named = self._locate(text)
         path = _real(named) if follow or named.name in ("", "..") else _real(named.parent) / named.name
+        path = self.check(path, write=write, shown=text)
         if folder := self._read_only.get(text.partition("/")[0] + "/"):
             if not _under(path, folder):
                 raise DeskhandError(f"{text} leads outside the skill's folder. Name a file in it.")
             if write:
                 raise DeskhandError(f"{text} is read-only. Save a copy in the workspace instead.")
-        return self.check(path, write=write, shown=text)
+        return path
 
     def check(self, path: Path, *, write: bool = False, shown: str | None = None) -> Path:
         """Judge a path that has no links in it. Returns it with its granted folder spelled as it was granted."""
