@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("tests.support")
 pytest_plugins = ["tests.support.model_server", "tests.support.desk", "tests.support.command", "tests.support.tools"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)

@@ -88,6 +88,8 @@ class UserWrote(_Event):
     """The time and other changing facts, which the model gets with the message."""
     skills: tuple[SkillLoaded, ...] = ()
     """Those that the message named. Their guides are in the context."""
+    outside: Text = ""
+    """What somebody else wrote, such as a chat message or a webhook's body. The model gets it as data."""
     delegated: bool = False
     """A lead task wrote it, so it carries none of the user's authority."""
 

@@ -9,7 +9,7 @@ from deskhand.core import events as e
 from deskhand.core.asks import Answer, Approval, Ask
 from deskhand.core.changes import Changeset, Preview
 from deskhand.core.grants import Grant
-from deskhand.core.history import History
+from deskhand.core.history import History, as_data
 from deskhand.core.messages import Call, Reply, Usage, UserMessage
 from deskhand.core.repeats import Repeats
 from deskhand.core.results import Fact, Outside, Result, Seen, ShellState, SkillLoaded, Spent, Todo, Todos, ToolsLoaded
@@ -194,7 +194,8 @@ class TaskState:
             self.words.append(event.text)
         else:
             self._hear(event.text)
-        text = f"{event.context}\n\n{event.text}" if event.context else event.text
+        self.read_outside |= bool(event.outside)
+        text = "\n\n".join(filter(None, [event.context, event.text, event.outside and as_data(event.outside)]))
         self.history.queue(event.seq, UserMessage(text=text, pictures=event.pictures))
 
     def _hear(self, text: str) -> None:

@@ -1,0 +1,64 @@
+"""Writes docs/reference.md from the commands and settings themselves."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args, get_origin
+
+import click
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from deskhand.cli.main import deskhand
+from deskhand.settings.schema import Settings
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
+INTRODUCTION = """\
+# Reference
+
+What stays compatible from release to release: these commands with their exit codes and JSON, these settings, the
+[HTTP routes](http.md), the tools' names and arguments, the [log's format](storage.md#the-log) and the
+[module for tool authors](plugins.md). Every other Python module is internal.
+
+`scripts/reference.py` writes this page.
+"""
+
+
+def commands(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
+    context = click.Context(command, parent, info_name=command.name)
+    arguments = [each.make_metavar(context) for each in command.params if isinstance(each, click.Argument)]
+    yield f"### `{' '.join([context.command_path, *arguments])}`\n"
+    yield " ".join((command.help or "").split()) + "\n"
+    if options := [
+        record
+        for each in command.params
+        if isinstance(each, click.Option) and (record := each.get_help_record(context))
+    ]:
+        yield "".join(f"- `{names}` {' '.join(text.split())}".rstrip() + "\n" for names, text in options)
+    if isinstance(command, click.Group):
+        for _, subcommand in sorted(command.commands.items()):
+            yield from commands(subcommand, context)
+
+
+def settings(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        tables = [
+            kind
+            for kind in (field.annotation, *get_args(field.annotation))
+            if isinstance(kind, type) and issubclass(kind, BaseModel)
+        ]
+        if tables and not field.description:
+            yield from settings(tables[0], f"{prefix}{name}.{'NAME.' if get_origin(field.annotation) is dict else ''}")
+        else:
+            default = to_jsonable_python(field.get_default(call_default_factory=True))
+            shown = "" if default in (None, [], {}) else f"`{json.dumps(default)}`"
+            yield f"| `{prefix}{name}` | {shown} | {field.description} |"
+
+
+def page() -> str:
+    heading = "## Settings\n\nIn `config.toml` in the [state folder](storage.md).\n\n| Setting | Default | Meaning |\n|---|---|---|"
+    return "\n".join([INTRODUCTION, "## Commands\n", *commands(deskhand), heading, *settings(Settings)]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
