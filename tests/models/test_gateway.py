@@ -197,7 +197,7 @@ async def test_each_message_is_encoded_once(bench, model_server, monkeypatch):
         ("openai:gpt-99-unheard-of", (10, 10), None),
         ("spare:unheard-of", (10, 10), None),
         ("spare:priced", (1_000_000, 500_000), 4),
-        ("openai:on-this-machine", (10, 10), 0),
+        ("openai:perhaps-a-proxy", (10, 10), None),
     ],
 )
 async def test_cost(bench, model_server, spare, model, tokens, cost):
@@ -210,3 +210,9 @@ async def test_cached_tokens_cost_less(bench, model_server):
     usage = {"prompt_tokens": 1_000_000, "prompt_tokens_details": {"cached_tokens": 800_000}}
     model_server.script(sse(chunk(content="Hi."), {"usage": usage}))
     assert (await bench.ask(model="openai:gpt-4o")).usage.cost == 0.2 * 2.5 + 0.8 * 1.25
+
+
+async def test_a_model_server_on_this_machine_is_free(bench, model_server):
+    bench.configure(providers={"llamacpp": {"base_url": model_server.url}})
+    model_server.always = "Hi."
+    assert (await bench.ask(model="llamacpp:any")).usage.cost == 0

@@ -34,7 +34,7 @@ async def round_trip(bench, model, provider=None, **overrides):
     settle(bench, model, provider, **overrides)
     first = await bench.ask(QUESTION, model=model, tools=[CLOCK], system="")
     assert [(call.tool, json.loads(call.arguments)) for call in first.calls] == [("get_time", {"place": "Paris"})]
-    assert (first.usage.output_tokens > 0, first.usage.cost, first.usage.host) == (True, 0, "127.0.0.1")
+    assert (first.usage.output_tokens > 0, first.usage.host) == (True, "127.0.0.1")
 
     # What it makes of the result is of no interest, only that the server takes the history.
     settle(bench, model, provider, max_output=2, **overrides)

@@ -203,3 +203,10 @@ async def test_a_networked_commands_approval_covers_what_it_creates_but_not_what
     assert [change.kind for change in state.open_ask.changes] == ["delete"]
     state = await desk.answer(state)
     assert (len(desk.events(state, e.AskOpened)), contents(desk.folder)) == (3, {})
+
+
+@pytest.mark.usefixtures("staging")
+async def test_a_task_may_overwrite_what_its_command_made(desk):
+    desk.model.script(call("run_shell", command="echo draft > a.txt"), write(), "Done.")
+    await desk.run(mode="craft")
+    assert contents(desk.folder) == {"a.txt": b"hello"}

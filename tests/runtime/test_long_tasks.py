@@ -12,7 +12,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from tests.support.desk import Desk
-from tests.support.model_server import Say, call
+from tests.support.model_server import Say, call, refusal
 
 PRICED = '[models."openai:stand-in"]\nprices = { input = 1000000, output = 0 }\n'
 
@@ -116,6 +116,12 @@ async def test_titles_and_summaries_go_to_the_fast_model(desk):
     assert desk.app.store.tasks.get(state.id).title == "A side answer."
     assert {event.purpose for event in desk.events(state, e.SideRequestMade)} == {"title", "summary"}
     assert {request["model"] for request in desk.model.side_requests} == {"quick"}
+
+
+async def test_a_host_that_refused_the_request_still_got_the_data(desk):
+    desk.model.script(refusal(401))
+    state = await desk.run()
+    assert [total.key for total in desk.app.store.usage.totals("host", task=state.id)] == ["127.0.0.1"]
 
 
 async def test_a_tasks_cap_stops_it_before_the_next_request(desk):

@@ -14,6 +14,13 @@ from deskhand.core.modes import Mode
 if TYPE_CHECKING:
     from deskhand.app import App
 
+_max_steps_option = click.option(
+    "--max-steps", metavar="N", type=click.IntRange(min=1), help="Stop after this many model requests."
+)
+_max_cost_option = click.option(
+    "--max-cost", metavar="USD", type=click.FloatRange(min=0), help="Stop once the task has cost this much."
+)
+
 
 @click.command()
 @click.argument("goal")
@@ -26,8 +33,8 @@ if TYPE_CHECKING:
 @click.option("--persona", metavar="NAME", help="The expert who does the job. `deskhand personas list` names them.")
 @click.option("--task", metavar="ID", help="Continue a task, or steer it if it is working.")
 @click.option("--attach", metavar="FILE", multiple=True, type=Path, help="A file to send with the message.")
-@click.option("--max-steps", metavar="N", type=click.IntRange(min=1), help="Stop after this many model requests.")
-@click.option("--max-cost", metavar="USD", type=click.FloatRange(min=0), help="Stop once the task has cost this much.")
+@_max_steps_option
+@_max_cost_option
 @json_option
 @with_app
 async def run(
@@ -77,13 +84,20 @@ async def run(
 
 @click.command()
 @click.argument("task")
+@model_option
+@_max_steps_option
+@_max_cost_option
 @json_option
 @with_app
-async def resume(app: App, task: str, as_json: bool) -> int:
+async def resume(
+    app: App, task: str, model: str | None, max_steps: int | None, max_cost: float | None, as_json: bool
+) -> int:
     """Go on with TASK after a crash, a failure or a stop."""
     from deskhand.cli.conduct import conduct
+    from deskhand.runtime.tasks import Choices
 
     async def begin(task: str) -> None:
+        app.tasks.configure(task, Choices(model=model, max_steps=max_steps, max_cost=max_cost))
         app.tasks.resume(task)
 
     return await conduct(app, task, begin, as_json=as_json)

@@ -122,7 +122,7 @@ class ModelReplied(_Event):
 
 class SideRequestMade(_Event):
     type: Literal["side_request_made"] = "side_request_made"
-    purpose: Literal["title", "summary"]
+    purpose: Literal["title", "summary", "unanswered"]
     usage: Usage
 
 

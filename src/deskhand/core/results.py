@@ -66,6 +66,13 @@ class Outside(Value):
     """Addresses that stood in it verbatim. Each may be fetched without asking."""
 
 
+class InDoubt(Value):
+    """The fingerprints of calls that others, such as child tasks, left with an unknown outcome."""
+
+    kind: Literal["in_doubt"] = "in_doubt"
+    calls: tuple[tuple[str, str], ...]
+
+
 class Spent(Value):
     """Money that others, such as child tasks, spent for the call."""
 
@@ -74,7 +81,8 @@ class Spent(Value):
 
 
 Fact = Annotated[
-    Todos | Seen | Checked | ShellState | ToolsLoaded | SkillLoaded | Outside | Spent, Field(discriminator="kind")
+    Todos | Seen | Checked | ShellState | ToolsLoaded | SkillLoaded | Outside | InDoubt | Spent,
+    Field(discriminator="kind"),
 ]
 
 

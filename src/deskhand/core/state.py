@@ -12,7 +12,19 @@ from deskhand.core.grants import Grant
 from deskhand.core.history import History, as_data
 from deskhand.core.messages import Call, Reply, Usage, UserMessage
 from deskhand.core.repeats import Repeats
-from deskhand.core.results import Fact, Outside, Result, Seen, ShellState, SkillLoaded, Spent, Todo, Todos, ToolsLoaded
+from deskhand.core.results import (
+    Fact,
+    InDoubt,
+    Outside,
+    Result,
+    Seen,
+    ShellState,
+    SkillLoaded,
+    Spent,
+    Todo,
+    Todos,
+    ToolsLoaded,
+)
 from deskhand.core.teams import Team
 
 MAX_RECOVERIES = 3
@@ -162,6 +174,8 @@ class TaskState:
                 self._ask_answered(event)
             case e.CallStarted():
                 self.calls[event.call].started = event
+                # What reaches outside, such as a networked command, brings outside text back.
+                self.read_outside |= event.applying is None
             case e.CallFinished():
                 self._call_finished(event)
             case e.Delegated():
@@ -264,6 +278,8 @@ class TaskState:
             case Outside():
                 self.read_outside = True
                 self.found_urls.update(fact.urls)
+            case InDoubt():
+                self.unknown.update(fact.calls)
             case Spent():
                 self.cost += fact.cost
             case SkillLoaded():

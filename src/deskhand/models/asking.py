@@ -2,13 +2,13 @@
 
 import asyncio
 import random
-from collections.abc import AsyncGenerator, Callable, Iterable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from deskhand.core.errors import DeskhandError
-from deskhand.core.messages import Delta, Message, Reply, Request
+from deskhand.core.messages import Delta, Message, Reply, Request, Usage
 from deskhand.models.builtin_server import BuiltInServer
 from deskhand.models.clients import Clients
 from deskhand.models.draft import Draft
@@ -24,6 +24,8 @@ from deskhand.models.targets import Targets
 from deskhand.settings.models import ModelSettings
 
 _M = TypeVar("_M", bound=Message)
+Unanswered = Callable[[Usage], None]
+"""Told of each request that was sent and brought no reply: its host got the data all the same."""
 _LONGEST_WAIT = 120
 _LONGEST_BACKOFF = 30
 
@@ -57,14 +59,18 @@ class Asker:
         self._stripped: dict[str, Memo[Message, Message]] = {}
         """For each model, the messages that it only took once stripped, and what was sent for them."""
 
-    async def ask(self, model: str, request: Request) -> AsyncGenerator[Delta | Retrying | Reply]:
+    async def ask(
+        self, model: str, request: Request, unanswered: Unanswered | None
+    ) -> AsyncGenerator[Delta | Retrying | Reply]:
         effort = _Effort()
         while True:
             target = await self._reach(model)
             try:
-                async with aclosing(self._attempt(target, request, effort)) as items:
-                    async for item in items:
-                        yield item
+                with _reported_unless_answered(target, unanswered) as note:
+                    async with aclosing(self._attempt(target, request, effort)) as items:
+                        async for item in items:
+                            note(item)
+                            yield item
                 return
             except ContextOverflowError as overflow:
                 self._make_room(target, overflow)
@@ -161,6 +167,18 @@ class Asker:
         backoff = min(network.retry_seconds * 2.0**effort.failures, _LONGEST_BACKOFF) * random.uniform(0.75, 1)
         effort.failures += 1
         return backoff if error.wait is None else error.wait
+
+
+@contextmanager
+def _reported_unless_answered(target: Target, unanswered: Unanswered | None) -> Iterator[Callable[[object], None]]:
+    seen: set[type] = set()
+    try:
+        yield lambda item: seen.add(type(item))
+    finally:
+        if unanswered and Reply not in seen:
+            # A stream that broke off may be billed, and nobody has said for how much.
+            cost = None if Delta in seen and not target.free else 0
+            unanswered(Usage(model=target.model, host=target.endpoint.host, cost=cost))
 
 
 def _signed(request: Request) -> list[Reply]:

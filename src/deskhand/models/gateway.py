@@ -7,11 +7,12 @@ neither for the vision role nor for the fallback.
 import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import Delta, Reply, Request
 from deskhand.models import builtin, script
-from deskhand.models.asking import Asker, Retrying
+from deskhand.models.asking import Asker, Retrying, Unanswered
 from deskhand.models.builtin_server import BuiltInServer
 from deskhand.models.catalog import Catalog
 from deskhand.models.clients import Clients
@@ -50,6 +51,11 @@ class Gateway:
         else:
             self._targets.endpoint(model)
 
+    def anchored(self, model: str) -> str:
+        """With the file that it names made absolute, so that it means the same from any folder."""
+        provider, name = split_model(model)
+        return f"{provider}:{Path(name).expanduser().absolute()}" if name and provider in (SCRIPT, BUILT_IN) else model
+
     def profile(self, model: str) -> Profile:
         return script.PROFILE if split_model(model)[0] == SCRIPT else self._targets.resolve(model).profile
 
@@ -65,7 +71,7 @@ class Gateway:
         return f"{BUILT_IN}:" if builtin.describe(self._home).downloaded else None
 
     async def stream(
-        self, model: str, request: Request, *, local_only: bool = False
+        self, model: str, request: Request, *, local_only: bool = False, unanswered: Unanswered | None = None
     ) -> AsyncGenerator[Delta | Retrying | Reply]:
         first = self._route(model, request, local_only)
         fallback = self._settings().fallback_model
@@ -78,7 +84,7 @@ class Gateway:
         failures: list[str] = []
         for candidate in order:
             try:
-                async with aclosing(self._ask(candidate, request)) as items:
+                async with aclosing(self._ask(candidate, request, unanswered)) as items:
                     async for item in items:
                         yield item
                 return
@@ -96,7 +102,9 @@ class Gateway:
         await self._clients.close()
         await self._server.close()
 
-    async def _ask(self, model: str, request: Request) -> AsyncGenerator[Delta | Retrying | Reply]:
+    async def _ask(
+        self, model: str, request: Request, unanswered: Unanswered | None = None
+    ) -> AsyncGenerator[Delta | Retrying | Reply]:
         """Withdraws what has streamed whenever an attempt fails."""
         provider, name = split_model(model)
         if provider == SCRIPT:
@@ -107,7 +115,7 @@ class Gateway:
             return
         streamed = False
         try:
-            async with aclosing(self._asker.ask(model, request)) as items:
+            async with aclosing(self._asker.ask(model, request, unanswered)) as items:
                 async for item in items:
                     if streamed and isinstance(item, Retrying):
                         yield Delta(kind="restart")

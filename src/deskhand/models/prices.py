@@ -27,7 +27,7 @@ def listed_window(name: str, priced_as: str, url: str) -> int | None:
 
 def cost_of(usage: Usage, target: Target) -> float | None:
     prices = target.overrides.prices
-    if target.profile.local and not prices:
+    if target.free and not prices:
         return 0
     if not usage.input_tokens and not usage.output_tokens:
         return None

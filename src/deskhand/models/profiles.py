@@ -55,6 +55,7 @@ class Target:
     profile: Profile
     idle_seconds: float
     priced_as: str = ""
+    free: bool = False
     replay_reasoning: ReasoningReplay = "own"
     refused: frozenset[str] = frozenset()
     overrides: ModelOverrides = field(default_factory=ModelOverrides)

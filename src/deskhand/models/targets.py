@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from deskhand.core.errors import DeskhandError
 from deskhand.models import builtin
@@ -69,6 +70,9 @@ class Targets:
             Profile(window, _max_output(window, family, overrides, lessons), vision, local),
             idle_seconds=settings.network.idle_seconds or patience,
             priced_as=provider.priced_as,
+            # Any other server on loopback may be a proxy that pays for each request.
+            free=local
+            and (chosen.local or provider is _BUILT_IN or is_loopback(urlsplit(provider.base_url).hostname or "")),
             replay_reasoning=chosen.replay_reasoning or lessons.replay_reasoning or provider.replay_reasoning,
             refused=lessons.refused,
             overrides=overrides,

@@ -109,11 +109,12 @@ class _Driver:
         except asyncio.CancelledError:
             if (driver := asyncio.current_task()) and driver.cancelling():
                 raise
-            self._journal.catch_up()
         finally:
             self._stoppable = None
 
     def _heard(self, task: str, item: e.Event | Delta) -> None:
-        if isinstance(item, e.StopRequested) and self._stoppable:
-            self._stoppable.cancel()
-            self._stoppable = None
+        if isinstance(item, e.StopRequested):
+            self._journal.catch_up()
+            if stoppable := self._stoppable:
+                self._stoppable = None
+                stoppable.cancel()

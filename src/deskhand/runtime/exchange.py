@@ -4,14 +4,18 @@ from contextlib import aclosing
 from typing import Literal
 
 from deskhand.core.events import Notice, SideRequestMade
-from deskhand.core.messages import Delta, Reply, Request, UserMessage
+from deskhand.core.messages import Delta, Reply, Request, Usage, UserMessage
 from deskhand.core.state import TaskState
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
 
 
 async def exchange(parts: Parts, journal: Journal, model: str, request: Request, *, shown: bool) -> Reply:
-    async with aclosing(parts.models.stream(model, request, local_only=local_only(parts, journal.state))) as stream:
+    def unanswered(usage: Usage) -> None:
+        journal.append(SideRequestMade(purpose="unanswered", usage=usage))
+
+    confined = local_only(parts, journal.state)
+    async with aclosing(parts.models.stream(model, request, local_only=confined, unanswered=unanswered)) as stream:
         async for item in stream:
             match item:
                 case Reply():

@@ -100,7 +100,7 @@ class Tasks:
             local_only=local_only,
             persona=briefing.persona_of(expert),
         )
-        setup = replace(choices, folders=folders).over(defaults)
+        setup = replace(choices, folders=folders, model=parts.models.anchored(model)).over(defaults)
         self._check(setup)
         message = await self._message(task, setup, goal, attachments, first=True)
         title = e.title_of(message.text or message.attachments[0])
@@ -127,6 +127,7 @@ class Tasks:
 
     def configure(self, task: str, choices: Choices) -> None:
         journal = self._users_own(task)
+        choices = replace(choices, model=choices.model and self._parts.models.anchored(choices.model))
 
         def change() -> list[e.Event]:
             old, new = journal.state.setup, choices.over(journal.state.setup)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from deskhand.core import events as e
 from deskhand.core.modes import Mode
-from deskhand.core.results import Fact, Outside, Result, Spent
+from deskhand.core.results import Fact, InDoubt, Outside, Result, Spent
 from deskhand.core.state import OpenCall, TaskState
 from deskhand.core.teams import Assignment, Lead, Team
 from deskhand.runtime.attempt import Finish
@@ -124,6 +124,8 @@ class TeamWork:
         facts: list[Fact] = [Spent(cost=sum(state.cost for state in states))]
         if any(state.read_outside for state in states):
             facts.append(Outside())
+        if in_doubt := tuple(call for state in states for call in state.unknown):
+            facts.append(InDoubt(calls=in_doubt))
         text = "\n\n".join(
             self._parts.prompts.render("report", number=n, child=state) for n, state in enumerate(states, 1)
         )

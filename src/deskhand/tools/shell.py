@@ -10,6 +10,7 @@ from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from deskhand.sandbox.command import Command
 from deskhand.tools.context import ToolContext
+from deskhand.workspace.versions import seen_after
 
 _LONGEST_SECONDS = 7200
 
@@ -45,7 +46,8 @@ async def run_shell(
         direct=direct,
         timeout_seconds=timeout_seconds,
     )
-    return await ctx.shell.run(request, background=background)
+    result = await ctx.shell.run(request, background=background)
+    return result.model_copy(update={"facts": (*result.facts, *seen_after(result.changes, ctx.seen, written=False))})
 
 
 if sys.platform == "win32":
