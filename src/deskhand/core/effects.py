@@ -109,6 +109,8 @@ class Send(_Effect):
     """What the recipient will see."""
     idempotent: bool = False
     """The service drops a second request with the same key."""
+    revision: str = ""
+    """For a destination whose name can come to mean something else. A yes holds for one revision."""
 
     @property
     def repeatable(self) -> bool:

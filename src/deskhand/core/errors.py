@@ -13,6 +13,10 @@ class ConflictError(DeskhandError):
     """The request was sound, but something else got there first."""
 
 
+class OutcomeUnknownError(DeskhandError):
+    """Another system got a request and never answered, so it may have acted on it."""
+
+
 def explain(error: Exception) -> str:
     """Any exception as one line."""
     match error:

@@ -82,9 +82,11 @@ class DestinationGrant(Value):
     kind: Literal["destination"] = "destination"
     tool: str
     destination: Text
+    revision: str = ""
 
     def covers(self, tool: str, effect: Effect) -> bool:
-        return isinstance(effect, Send) and (tool, effect.destination) == (self.tool, self.destination)
+        granted = (self.tool, self.destination, self.revision)
+        return isinstance(effect, Send) and (tool, effect.destination, effect.revision) == granted
 
     def __str__(self) -> str:
         return f"use {self.tool} on {self.destination}"

@@ -146,7 +146,7 @@ def _offers(tool: str, effect: Effect, authority: Authority) -> tuple[Grant, ...
         case Fetch(url=url) if host := host_of(url):
             return (HostGrant(host=host),)
         case Send(destination=destination):
-            return (DestinationGrant(tool=tool, destination=destination),)
+            return (DestinationGrant(tool=tool, destination=destination, revision=effect.revision),)
         case _:
             return ()
 

@@ -26,6 +26,7 @@ class Vault:
         self._dotenv = folder / ".env"
         self._saved = saved
         self._store_key = store_key
+        self._hidden: list[str] = []
         self.refresh()
 
     def refresh(self) -> None:
@@ -35,8 +36,7 @@ class Vault:
         exported = {name: value for name, value in os.environ.items() if value}
         self._values = {**written, **exported, **saved}
         named = {value for name, value in [*written.items(), *exported.items()] if _SECRET_NAME.search(name)}
-        self._hidden: list[str] = []
-        self._hide(*named, *saved.values(), self._store_key)
+        self.hide(*named, *saved.values(), self._store_key)
 
     def get(self, name: str) -> str | None:
         """A saved value wins over the environment's, and that over the `.env` file's."""
@@ -62,7 +62,7 @@ class Vault:
 
     def secret(self, text: str) -> str:
         """Expands a setting that holds a secret, and hides the value from then on whatever it is named."""
-        self._hide(value := self.expand(text))
+        self.hide(value := self.expand(text))
         return value
 
     def redact(self, text: str) -> str:
@@ -70,7 +70,7 @@ class Vault:
             text = text.replace(secret, "[secret]")
         return text
 
-    def _hide(self, *values: str) -> None:
+    def hide(self, *values: str) -> None:
         # A path is where a secret is kept, not the secret.
         secrets = {value for value in values if len(value) >= _SHORTEST_SECRET and not os.path.exists(value)}  # noqa: PTH110 - Path.exists raises on a long name.
         self._hidden = sorted({*self._hidden, *secrets}, key=len, reverse=True)
