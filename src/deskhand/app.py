@@ -9,6 +9,7 @@ from filelock import FileLock
 from deskhand.core.changes import Folder
 from deskhand.core.tool import Tool
 from deskhand.documents.reading import Reader
+from deskhand.documents.worker import Workers
 from deskhand.models.gateway import Gateway
 from deskhand.runtime.answers import Answers
 from deskhand.runtime.feed import Feed
@@ -20,12 +21,14 @@ from deskhand.runtime.tasks import Tasks
 from deskhand.sandbox.shell import Shell
 from deskhand.settings.file import SettingsFile
 from deskhand.settings.home import Home
+from deskhand.skills.installer import Installer
 from deskhand.skills.library import Library
 from deskhand.store.store import Store
 from deskhand.tools.builtin import BUILT_IN
 from deskhand.tools.context import ToolContext
 from deskhand.tools.delegate import delegate_tool
-from deskhand.tools.skills import load_skill_tool
+from deskhand.tools.packages import PackageTools
+from deskhand.tools.skills import load_skill_tool, save_skill_tool
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
 from deskhand.vault.store_key import StoreKey
@@ -45,11 +48,15 @@ class App:
         self.feed = Feed(self.store.log)
         self.locks = Locks(home.locks)
         self.models = Gateway(self.config.current, self.vault, home)
-        self.reader = Reader(home.cache)
+        self.workers = Workers()
+        self.reader = Reader(home.cache, self.workers)
         self.undo = UndoStore(home.undo, settings.undo)
         self.shell = Shell(settings.shell, home)
         self.library = Library(home)
-        know_how = [load_skill_tool(self.library), delegate_tool(self.library.persona)]
+        self.installer = Installer(home, self.library)
+        know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
+        tools = [*BUILT_IN, *know_how, *extra_tools]
+        self.packages = PackageTools(tools)
         self.parts = Parts(
             home=home,
             settings=self.config.current,
@@ -59,9 +66,10 @@ class App:
             locks=self.locks,
             prompts=Prompts(home.root / "prompts"),
             models=self.models,
-            toolbox=Toolbox([*BUILT_IN, *know_how, *extra_tools]),
+            toolbox=Toolbox(tools, [self.packages]),
             undo=self.undo,
             reader=self.reader,
+            workers=self.workers,
             shell=self.shell,
             library=self.library,
         )
@@ -76,7 +84,7 @@ class App:
     async def close(self) -> None:
         await self.shell.close()
         await self.models.close()
-        self.reader.close()
+        self.workers.close()
         self.store.close()
 
 

@@ -7,7 +7,23 @@ from typing import NoReturn
 
 import click
 
-from deskhand.cli import audit, doctor, inbox, keys, memory, models, projects, read, serve, tasks, turns, usage
+from deskhand.cli import (
+    audit,
+    doctor,
+    inbox,
+    keys,
+    memory,
+    models,
+    personas,
+    plugins,
+    projects,
+    read,
+    serve,
+    skills,
+    tasks,
+    turns,
+    usage,
+)
 from deskhand.core.errors import explain
 
 
@@ -20,6 +36,7 @@ from deskhand.core.errors import explain
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
         memory.memory,
+        *(skills.skills, personas.personas, personas.prompts, plugins.plugins),
     ],
 )
 @click.version_option(package_name="deskhand")

@@ -40,6 +40,24 @@ class Prompts:
             unlisted=len(cards) - len(skills),
         )
 
+    def fragments(self) -> dict[str, Path]:
+        """Each template's name, and the file that is in force."""
+        files = sorted(path.relative_to(TEMPLATES) for path in TEMPLATES.rglob("*.md"))
+        return {
+            file.with_suffix("").as_posix(): own if (own := self._overrides / file).exists() else TEMPLATES / file
+            for file in files
+        }
+
+    def override(self, name: str) -> Path:
+        """The user's own version of a template, begun from the built-in one if they have none yet."""
+        fragments, name = self.fragments(), name.removesuffix(".md")
+        if name not in fragments:
+            raise DeskhandError(f"There is no fragment named {name}. Choose from: {', '.join(fragments)}.")
+        if not (own := self._overrides / f"{name}.md").exists():
+            own.parent.mkdir(parents=True, exist_ok=True)
+            own.write_bytes(fragments[name].read_bytes())
+        return own
+
     def note(self, name: str, /, **values: object) -> str:
         """Marked as the app's own words."""
         return f"<deskhand>\n{self.render(name, **values)}\n</deskhand>"

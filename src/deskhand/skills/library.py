@@ -108,6 +108,10 @@ class Library:
                     shelf.add(file, origin, read_expert)
         return shelf
 
+    def shelf(self, kind: Kind) -> Shelf[Skill] | Shelf[Expert] | Shelf[Plugin]:
+        """Leaving workspaces aside."""
+        return self.skills() if kind == "skill" else self.experts() if kind == "persona" else self.plugins()
+
     def persona(self, name: str) -> Persona:
         return self.experts().get(name).persona
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import yaml
 from pydantic import AliasChoices, BaseModel, Field
 
 from deskhand.core.skills import SkillCard
@@ -64,6 +65,13 @@ def read_skill(folder: Path, origin: Origin) -> Skill:
         by_name_only=front.by_name_only,
         instructions=instructions,
     )
+
+
+def skill_file(name: str, description: str, triggers: Sequence[str], instructions: str) -> str:
+    front: dict[str, object] = {"name": checked_name(name), "description": description}
+    if triggers:
+        front["metadata"] = {"trigger": ", ".join(triggers)}
+    return f"---\n{yaml.safe_dump(front, allow_unicode=True, sort_keys=False, width=120)}---\n{instructions.strip()}\n"
 
 
 def is_litter(name: str) -> bool:

@@ -15,6 +15,7 @@ _RESOURCES = (
     "activity",
     "settings",
     "setup",
+    "know_how",
     "memory",
 )
 
