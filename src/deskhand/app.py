@@ -32,6 +32,7 @@ from deskhand.tools.skills import load_skill_tool, save_skill_tool
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
 from deskhand.vault.store_key import StoreKey
+from deskhand.web.web import Web
 from deskhand.workspace.folders import open_folder
 from deskhand.workspace.undo import UndoStore
 
@@ -52,6 +53,7 @@ class App:
         self.reader = Reader(home.cache, self.workers)
         self.undo = UndoStore(home.undo, settings.undo)
         self.shell = Shell(settings.shell, home)
+        self.web = Web(self.config, self.vault, home, self.workers)
         self.library = Library(home)
         self.installer = Installer(home, self.library)
         know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
@@ -71,6 +73,7 @@ class App:
             reader=self.reader,
             workers=self.workers,
             shell=self.shell,
+            web=self.web,
             library=self.library,
         )
         self.tasks = Tasks(self.parts)
@@ -83,6 +86,7 @@ class App:
 
     async def close(self) -> None:
         await self.shell.close()
+        await self.web.close()
         await self.models.close()
         self.workers.close()
         self.store.close()

@@ -1,15 +1,18 @@
 """Call tools as the runtime does, in real folders. In a test module: `from tests.support.tools import bench`."""
 
 import asyncio
+import atexit
 import inspect
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
 from deskhand.core.changes import Folder
 from deskhand.core.results import Result, Seen, ShellState
 from deskhand.documents.reading import Reader
+from deskhand.documents.worker import Workers
 from deskhand.sandbox.shell import Shell
 from deskhand.settings.home import Home
 from deskhand.settings.schema import UndoLimits
@@ -18,6 +21,10 @@ from deskhand.tools.context import ToolContext
 from deskhand.workspace.effects import effects_of
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
+
+WORKERS = Workers()
+"""Shared by all tests, since starting a worker costs more than most of them."""
+atexit.register(WORKERS.close)
 
 
 class Bench:
@@ -29,7 +36,8 @@ class Bench:
         self.work.mkdir(parents=True, exist_ok=True)
         self.folders = Folders([Folder(path=self.work)], self.state / "tasks" / "task", self.state)
         self.undo = UndoStore(self.state / "undo", UndoLimits())
-        self.reader = Reader(self.state / "cache")
+        self.reader = Reader(self.state / "cache", WORKERS)
+        self.model_sees = False
         self.stopping = threading.Event()
         self.seen = {}
         self.shell = Shell(ShellSettings(), Home(self.state))
@@ -53,6 +61,9 @@ class Bench:
             folders=self.folders,
             undo=self.undo,
             reader=self.reader,
+            workers=replace(WORKERS, stopping=self.stopping),
+            cache=self.state / "cache",
+            model_sees=lambda: self.model_sees,
             seen=self.seen,
             stopping=self.stopping,
             show=self.shown.append,
@@ -60,6 +71,8 @@ class Bench:
             shell=self.shell,
             load_tools=None,
             past_tasks=None,
+            web=None,
+            is_given=None,
             shell_state=self.shell_state,
         )
 
@@ -90,6 +103,4 @@ class Bench:
 
 @pytest.fixture
 def bench(tmp_path):
-    made = Bench(tmp_path)
-    yield made
-    made.reader.close()
+    return Bench(tmp_path)

@@ -29,6 +29,8 @@ from deskhand.core.teams import Team
 
 MAX_RECOVERIES = 3
 _URL = re.compile(r"https?://[!#-;=?-~]+")
+# Chinese after an address may be the rest of it, or the rest of the sentence. Both readings count.
+_WIDE_URL = re.compile(r"https?://[!#-;=?-~\w]+")
 
 
 @dataclass
@@ -214,7 +216,7 @@ class TaskState:
 
     def _hear(self, text: str) -> None:
         self.words.append(text)
-        for url in _URL.findall(text):
+        for url in [*_URL.findall(text), *_WIDE_URL.findall(text)]:
             self.typed_urls |= {url, url.rstrip(".,;:!?)]'")}
 
     def _noted(self, event: e.Noted) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from deskhand.core.asks import Ask
@@ -78,6 +78,9 @@ class Attempt:
             folders=parts.folders(state),
             undo=parts.undo,
             reader=parts.reader,
+            workers=replace(parts.workers, stopping=self._stopping),
+            cache=parts.home.cache,
+            model_sees=lambda: parts.models.profile(state.setup.model).vision,
             seen=state.seen,
             stopping=self._stopping,
             show=self._show(),
@@ -86,6 +89,8 @@ class Attempt:
             shell_state=state.shell,
             load_tools=partial(parts.toolbox.load, state),
             past_tasks=PastTasks(parts.store),
+            web=parts.web,
+            is_given=self._gate.is_given,
             todos=state.todos,
             persona=state.setup.persona,
             project=state.created.project,

@@ -52,6 +52,10 @@ class Gate:
             self.verdict = verdict
         return verdict.decision
 
+    def is_given(self, url: str) -> bool:
+        authority = self._authority()
+        return url in authority.typed_urls or url in authority.found_urls
+
     def approval(self, effects: Sequence[Effect], preview: Preview | None = None) -> Approval:
         assert self.verdict is not None
         shown = tuple(effect for effect in effects if _in_words(effect))

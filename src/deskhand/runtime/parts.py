@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from deskhand.core.state import TaskState
 from deskhand.documents.reading import Reader
+from deskhand.documents.worker import Workers
 from deskhand.models.gateway import Gateway
 from deskhand.runtime.feed import Feed
 from deskhand.runtime.journal import Journal
@@ -17,6 +18,7 @@ from deskhand.skills.library import Library
 from deskhand.store.store import Store
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
+from deskhand.web.web import Web
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
 
@@ -34,7 +36,9 @@ class Parts:
     toolbox: Toolbox
     undo: UndoStore
     reader: Reader
+    workers: Workers
     shell: Shell
+    web: Web
     library: Library
 
     def journal(self, task: str) -> Journal:

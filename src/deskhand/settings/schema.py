@@ -9,6 +9,7 @@ from deskhand.core.modes import Mode
 from deskhand.settings.memory import MemorySettings
 from deskhand.settings.models import ModelSettings
 from deskhand.settings.shell import ShellSettings
+from deskhand.settings.web import WebSettings
 
 
 class AllowRules(BaseModel, extra="forbid", frozen=True):
@@ -46,3 +47,4 @@ class Settings(ModelSettings):
     undo: UndoLimits = UndoLimits()
     shell: ShellSettings = ShellSettings()
     memory: MemorySettings = MemorySettings()
+    web: WebSettings = WebSettings()

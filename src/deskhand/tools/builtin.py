@@ -2,6 +2,7 @@
 
 from deskhand.core.tool import Tool
 from deskhand.tools.arrange_files import delete_files, move_files
+from deskhand.tools.browser import browser_act, browser_open, browser_read, browser_screenshot
 from deskhand.tools.context import ToolContext
 from deskhand.tools.create_chart import create_chart
 from deskhand.tools.create_document import create_document
@@ -15,6 +16,7 @@ from deskhand.tools.planning import ask_user, propose_plan, request_directory, t
 from deskhand.tools.query_data import query_data
 from deskhand.tools.read_files import grep, list_files, read_file
 from deskhand.tools.shell import check_job, run_shell
+from deskhand.tools.web import web_fetch, web_search
 
 BUILT_IN: tuple[Tool[ToolContext], ...] = (
     *(list_files, read_file, grep),
@@ -23,5 +25,7 @@ BUILT_IN: tuple[Tool[ToolContext], ...] = (
     *(query_data, create_chart),
     *(run_shell, check_job),
     *(remember, forget, search_history),
+    *(web_search, web_fetch),
+    *(browser_open, browser_read, browser_act, browser_screenshot),
     *(todo_write, ask_user, propose_plan, request_directory),
 )

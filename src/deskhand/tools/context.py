@@ -9,8 +9,10 @@ from deskhand.core.effects import Effect
 from deskhand.core.personas import Persona
 from deskhand.core.results import Result, ShellState, Todo
 from deskhand.documents.reading import Reader
+from deskhand.documents.worker import Workers
 from deskhand.memory.past_tasks import PastTasks
 from deskhand.sandbox.shell import Shell
+from deskhand.web.web import Web
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
 
@@ -22,6 +24,11 @@ class ToolContext:
     folders: Folders
     undo: UndoStore
     reader: Reader
+    workers: Workers
+    """For heavy work, and for anything that parses a file. Stop ends what runs in them."""
+    cache: Path
+    model_sees: Callable[[], bool]
+    """Whether the task's model is shown pictures."""
     seen: Mapping[Path, str]
     """The version of each file that the model last read or wrote."""
     stopping: threading.Event
@@ -37,6 +44,9 @@ class ToolContext:
     shell_state: ShellState
     load_tools: Callable[[Sequence[str], str], Awaitable[Result]]
     past_tasks: PastTasks
+    web: Web
+    is_given: Callable[[str], bool]
+    """Whether a URL came verbatim from the user or a result, so that it holds nothing of the model's."""
     todos: Sequence[Todo] = ()
     persona: Persona | None = None
     project: str | None = None

@@ -17,6 +17,7 @@ _RESOURCES = (
     "setup",
     "know_how",
     "memory",
+    "web",
 )
 
 ROUTERS: list[APIRouter] = [import_module(f"{__name__}.{name}").router for name in _RESOURCES]

@@ -37,14 +37,14 @@ class MemoryEdit(Body):
 
 
 @router.get("")
-async def get_memory(service: TheService, folder: str | None = None) -> ShownMemory:
-    """What a new task in `folder`, or in the default folder, is told."""
-    return _shown(service, _files(service, folder))
+async def get_memory(service: TheService, cwd: str | None = None) -> ShownMemory:
+    """What a new task in `cwd`, or in the default folder, is told."""
+    return _shown(service, _files(service, cwd))
 
 
 @router.put("/{kind}")
-async def save_memory(service: TheService, kind: Kind, edit: MemoryEdit, folder: str | None = None) -> ShownMemory:
-    files = _files(service, folder)
+async def save_memory(service: TheService, kind: Kind, edit: MemoryEdit, cwd: str | None = None) -> ShownMemory:
+    files = _files(service, cwd)
     file = files.get(kind)
     if _version(file) != edit.version:
         raise ConflictError(f"{file.path.name} changed while you edited it. Copy your text, and open it again.")

@@ -1,0 +1,1 @@
+"""Search, fetch and the browser."""
