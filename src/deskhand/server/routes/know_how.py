@@ -11,7 +11,7 @@ from deskhand.core.values import Text, Value
 from deskhand.runtime.briefing import model_for
 from deskhand.server.service import Body, Service, TheApp, TheService
 from deskhand.skills.entry import Kind, Problem
-from deskhand.skills.expert import Expert
+from deskhand.skills.expert import DEFAULT_EXPERT, Expert
 from deskhand.skills.offers import Item, Offer
 from deskhand.skills.plugin import Plugin
 from deskhand.skills.skill import Skill
@@ -86,7 +86,7 @@ async def list_experts(service: TheService) -> ExpertList:
             mode=defaults.mode or expert.mode_within(mode),
             model=defaults.model or model_for(app.parts, expert, model),
         )
-        for expert in shelf
+        for expert in sorted(shelf, key=lambda expert: expert.name != DEFAULT_EXPERT)
     ]
     return ExpertList(experts=choices, problems=shelf.problems)
 

@@ -21,6 +21,7 @@ Dollars = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
 class ShownSettings(Value):
     model: str | None
     mode: Mode
+    language: str | None
     max_steps: int
     max_cost: float | None
     max_monthly_cost: float | None
@@ -33,6 +34,7 @@ class SettingsChanges(Body):
 
     model: Text | None = None
     mode: Mode | None = None
+    language: Text | None = Field(None, max_length=60)
     max_steps: Count | None = None
     max_cost: Dollars | None = None
     max_monthly_cost: Dollars | None = None
