@@ -6,13 +6,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
 import xlsxwriter
 
+from deskhand.documents.cache import Cache
 from deskhand.documents.tables import query
+from deskhand.documents.worker import Workers
 
 HEADER = ("order", "day", "region", "customer", "zip", "units", "amount")
 
@@ -55,11 +58,15 @@ def main(rows: int) -> None:
         for name, write, count in cases:
             write(Path(folder, name), count)
             sql = f"SELECT region, year(day), sum(amount) FROM '{name}' GROUP BY ALL"
-            started, used = time.perf_counter(), cpu_seconds()
-            answer = query(sql, lambda name: {name: Path(folder, name)})
-            elapsed, used = time.perf_counter() - started, cpu_seconds() - used
-            assert sum(row[2] for row in answer.rows) == sum(row[-1] for row in orders(count))
-            print(f"{name:11} {count:>9,} rows  {elapsed:5.1f} s  {used:5.1f} CPU s")
+            total = sum(row[-1] for row in orders(count))
+            for turn in ("first", "second"):
+                started, used = time.perf_counter(), cpu_seconds()
+                # A worker's CPU time is counted when it ends, so each query pays for starting one.
+                with closing(Workers()) as workers:
+                    answer = query(sql, lambda name: {name: Path(folder, name)}, workers, Cache(Path(folder, "cache")))
+                elapsed, used = time.perf_counter() - started, cpu_seconds() - used
+                assert sum(row[2] for row in answer.rows) == total
+                print(f"{name:11} {count:>9,} rows  {turn:6}  {elapsed:5.1f} s  {used:5.1f} CPU s")
 
 
 if __name__ == "__main__":

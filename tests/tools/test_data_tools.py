@@ -8,19 +8,20 @@ from PIL import Image
 from deskhand.core.effects import Propose, Read
 from deskhand.core.errors import DeskhandError
 from deskhand.core.results import Checked
+from deskhand.documents.cache import Cache
 from deskhand.documents.tables import query
+from deskhand.documents.worker import Workers
 from deskhand.tools.create_chart import create_chart
 from deskhand.tools.create_workbook import create_workbook
 from deskhand.tools.query_data import query_data
 from deskhand.tools.table_files import locate
-from tests.support.tools import bench  # noqa: F401
 
 ENDLESS = "SELECT sum(hash(range)) FROM range(1000000000000)"
 BY_REGION = "SELECT region, sum(amount) AS amount FROM 'sales.csv' GROUP BY 1 ORDER BY 1"
 
 
 @pytest.fixture
-def desk(bench):  # noqa: F811
+def desk(bench):
     (bench.work / "sales.csv").write_text("region;amount\nNorth;1.200,50\n=South;3\nNorth;1\nTotal;1.204,50\n")
     return bench
 
@@ -90,9 +91,9 @@ def test_stop_ends_a_running_query(desk):
         desk.call(query_data, sql=ENDLESS)
 
 
-def test_a_query_has_a_time_limit():
+def test_a_query_has_a_time_limit(tmp_path):
     with pytest.raises(DeskhandError, match=r"more than 0\.5 seconds"):
-        query(ENDLESS, lambda name: {}, seconds=0.5)
+        query(ENDLESS, lambda name: {}, Workers(seconds=0.5), Cache(tmp_path))
 
 
 def test_a_chart_is_drawn_from_a_query_and_its_figures_go_back(desk):

@@ -18,7 +18,7 @@ def lease(bench):
 def test_an_edit_is_a_proposal_that_a_person_can_read(bench, lease):
     result = bench.propose(edit_document, path="lease.docx", edits=[{"find": "ten", "replace": "{{term}}"}])
     assert lease.read_bytes() == LEASE
-    assert result.changes.notes == ("“ten” → “{{term}}”",)
+    assert result.changes.notes == ("Problem: Placeholders are left in the text: {{term}}.", "“ten” → “{{term}}”")
     (checked,) = (fact for fact in result.facts if isinstance(fact, Checked))
     assert "opens" in checked.checked
     assert "{{term}}" in checked.problems[0]

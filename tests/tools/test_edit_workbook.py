@@ -10,7 +10,7 @@ def test_a_workbook_is_made_and_then_edited_with_its_results_stored(bench):
     result = bench.call(edit_workbook, path="plan.xlsx", values={"A1": 0})
     sheet = openpyxl.load_workbook(bench.work / "plan.xlsx", data_only=True).active
     assert [cell.value for cell in sheet[1]] == [0, "=A1", True, "#DIV/0!"]
-    assert result.changes.notes == ("Sheet1!A1: 2 → 0",)
+    assert result.changes.notes == ("Problem: Formulas give errors: Sheet1!D1 (#DIV/0!).", "Sheet1!A1: 2 → 0")
     assert "Sheet1!D1 (#DIV/0!)" in result.text
 
 

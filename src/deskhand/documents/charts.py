@@ -1,7 +1,9 @@
 """A chart as a plain value, and as a picture. Native charts in slides and workbooks share its kinds and colours."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from deskhand.core.errors import DeskhandError
@@ -10,6 +12,7 @@ ChartKind = Literal["column", "bar", "line", "area", "pie", "scatter"]
 """Columns stand and bars lie."""
 
 PALETTE = ("#2B5C9E", "#E8923A", "#2E9C8F", "#C8504F", "#8468B3", "#7FB2E0", "#A3A847", "#8A6B55", "#D98CB3", "#7A8594")
+DEEP = "#17365D"
 INK = "#1F2937"
 MUTED = "#5B6573"
 GRID = "#E3E7EC"
@@ -17,6 +20,7 @@ GRID = "#E3E7EC"
 _MAX_CATEGORIES: dict[ChartKind, int] = {"column": 400, "bar": 60, "pie": 60}
 MOST_POINTS = 100_000
 _MAX_SERIES = 20
+_DESCRIBED_VALUES = 200
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Chart:
     """Written with each value: a currency sign before it, anything else after it. With "%", 12.5 is 12.5%."""
 
     def __post_init__(self) -> None:
-        values = [value for series in self.series for value in series.values if value is not None]
+        values = self.values
         if not values:
             raise DeskhandError("The chart has no numbers. Give it a column of labels, then columns of numbers.")
         if any(len(series.values) != len(self.categories) for series in self.series):
@@ -59,6 +63,40 @@ class Chart:
             raise DeskhandError("A pie shows one series, with no negative value and a sum above 0. Use a bar chart.")
         if self.kind == "scatter" and not all(map(_is_number, self.categories)):
             raise DeskhandError("A scatter chart needs numbers in its first column. For labels, use a line chart.")
+
+    @property
+    def caption(self) -> str:
+        return f"{self.kind.capitalize()} chart" + f": {self.title}" * bool(self.title)
+
+    @property
+    def description(self) -> str:
+        """With its figures, which a picture would hide from a screen reader and from a model."""
+        if len(self.categories) * len(self.series) > _DESCRIBED_VALUES:
+            return self.caption
+        before, after = self.affixes
+        sentences = [self.caption]
+        for series in self.series:
+            pairs = zip(self.categories, series.values, strict=True)
+            values = (f"{label} = {before}{value:.15g}{after}" for label, value in pairs if value is not None)
+            sentences.append(f"{series.name}: {', '.join(values)}")
+        return ". ".join(sentences)
+
+    @property
+    def values(self) -> list[float]:
+        return [value for series in self.series for value in series.values if value is not None]
+
+    @cached_property
+    def decimals(self) -> int:
+        """For the labels of values: enough for three digits of the largest, unless fewer show them all exactly."""
+        most = max(0, 2 - math.floor(math.log10(max(map(abs, self.values)) or 1)))
+        return next((n for n in range(most) if all(math.isclose(round(v, n), v) for v in self.values)), most)
+
+    @property
+    def affixes(self) -> tuple[str, str]:
+        """The unit, as what stands before a value and what stands after it."""
+        if self.unit and unicodedata.category(self.unit[-1]) == "Sc":
+            return self.unit, ""
+        return "", " " * (len(self.unit) > 1 and self.unit.isascii()) + self.unit
 
 
 @dataclass(frozen=True)

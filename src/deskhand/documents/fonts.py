@@ -40,9 +40,13 @@ def fonts_for(text: str) -> Fonts:
         return _choose(text) if fonts.missing and _add_new_fonts() else fonts
 
 
+def is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
 def text_width(text: str) -> int:
     """In Latin letters, of which a CJK character takes two."""
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return len(text) if text.isascii() else len(text) + sum(map(is_wide, text))
 
 
 def _choose(text: str) -> Fonts:

@@ -4,7 +4,6 @@ import io
 import math
 import textwrap
 import threading
-import unicodedata
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Literal
@@ -67,17 +66,13 @@ class _Plot:
 
     def _number(self, value: float, decimals: int) -> str:
         # Nudged so that a half rounds up, as it does in the spreadsheet that the reader will compare with.
-        digits, unit = f"{math.nextafter(abs(value), math.inf):,.{decimals}f}", self.chart.unit
+        digits = f"{math.nextafter(abs(value), math.inf):,.{decimals}f}"
         sign = "−" if round(value, decimals) < 0 else ""
-        is_currency = any(unicodedata.category(character) == "Sc" for character in unit[-1:])
-        gap = " " * (len(unit) > 1 and unit.isascii())
-        return self._text(f"{sign}{unit}{digits}" if is_currency else f"{sign}{digits}{gap}{unit}")
+        before, after = self.chart.affixes
+        return self._text(f"{sign}{before}{digits}{after}")
 
     def _labels(self, values: NDArray[np.float64]) -> list[str]:
-        """With the same decimals throughout: enough for three digits of the largest value."""
-        known = self.values[~np.isnan(self.values)]
-        decimals = min(_decimals(known), max(0, 2 - math.floor(math.log10(np.abs(known).max() or 1))))
-        return ["" if math.isnan(value) else self._number(value, decimals) for value in values]
+        return ["" if math.isnan(value) else self._number(value, self.chart.decimals) for value in values]
 
     def _bases(self) -> NDArray[np.float64]:
         """Where each value starts. In a stack, gains pile up from zero and losses down from it."""

@@ -15,7 +15,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import IO, Any, ParamSpec, TypeVar, cast
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from functools import partial
+from typing import IO, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from deskhand.core.errors import DeskhandError, explain
 
@@ -23,6 +26,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MAX_IDLE = 2
+_POLL_SECONDS = 0.05
+_STOPPED = "The work was stopped."
 _RETIRE_ABOVE_MEGABYTES = 400  # A process seldom gives memory back, so a swollen one is not kept.
 _TIMED_OUT = 1  # The exit status with which faulthandler's watchdog ends a process.
 _in_worker = False
@@ -32,37 +37,37 @@ class WorkerError(DeskhandError):
     """The function hit a limit, crashed, was stopped, or raised something other than a DeskhandError."""
 
 
-class Workers:
-    """A pool that starts processes as they are needed. Blocking and thread-safe."""
+class _Call(NamedTuple):
+    work: bytes
+    seconds: float
+    megabytes: int
 
-    def __init__(self, *, seconds: float = 60, megabytes: int = 2048) -> None:
-        self._seconds = seconds
-        self._megabytes = megabytes
+
+class _Pool:
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[subprocess.Popen[bytes]] = []
         self._busy: set[subprocess.Popen[bytes]] = set()
 
-    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call a module-level function. Arguments and result are pickled; a DeskhandError is raised again here."""
-        call = pickle.dumps((function, args, kwargs))
+    def run(self, call: _Call, stopping: threading.Event | None) -> object:
         process = self._take()
         started, reusable = time.monotonic(), False
-        try:
-            assert process.stdin is not None
-            assert process.stdout is not None
-            pickle.dump(call, process.stdin)
-            process.stdin.flush()
-            result, error, reusable = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise WorkerError(self._cause_of_death(process, time.monotonic() - started)) from None
-        finally:
-            self._release(process, reusable)
+        with ThreadPoolExecutor(1) as thread:
+            exchange = thread.submit(_exchange, process, call)
+            try:
+                while wait([exchange], _POLL_SECONDS).not_done:
+                    if stopping is not None and stopping.is_set():
+                        raise WorkerError(_STOPPED)
+                result, error, reusable = exchange.result()
+            except (EOFError, OSError, pickle.UnpicklingError):
+                raise WorkerError(self._cause_of_death(process, call, time.monotonic() - started)) from None
+            finally:
+                self._release(process, reusable)
         if error is not None:
             raise error
-        return cast(T, result)
+        return result
 
     def close(self) -> None:
-        """End every worker. Calls under way raise WorkerError; a later call starts a new worker."""
         with self._lock:
             idle, busy = self._idle, self._busy
             self._idle, self._busy = [], set()
@@ -82,7 +87,7 @@ class Workers:
 
     def _start(self) -> subprocess.Popen[bytes]:
         # -P keeps the working directory, which may hold anybody's lxml.py, off the import path.
-        program = f"from {__name__} import _serve; _serve({self._seconds}, {self._megabytes})"
+        program = f"from {__name__} import _serve; _serve()"
         return subprocess.Popen(
             [sys.executable, "-P", "-c", program],
             stdin=subprocess.PIPE,
@@ -101,13 +106,36 @@ class Workers:
         if not keep:
             _end(process)
 
-    def _cause_of_death(self, process: subprocess.Popen[bytes], elapsed: float) -> str:
+    def _cause_of_death(self, process: subprocess.Popen[bytes], call: _Call, elapsed: float) -> str:
         if process not in self._busy:
-            return "The work was stopped."
+            return _STOPPED
         with contextlib.suppress(subprocess.TimeoutExpired):
-            if process.wait(1) == _TIMED_OUT and elapsed >= self._seconds:
-                return f"The work took more than {self._seconds:g} seconds."
-        return f"The work crashed, or needed more than {self._megabytes:,} MB of memory."
+            if process.wait(1) == _TIMED_OUT and elapsed >= call.seconds:
+                return f"The work took more than {call.seconds:g} seconds."
+        return f"The work crashed, or needed more than {call.megabytes:,} MB of memory."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workers:
+    """Limits, and a pool that starts processes as they are needed. Blocking and thread-safe.
+
+    A copy made with `dataclasses.replace` has other limits and the same pool.
+    """
+
+    seconds: float = 120
+    megabytes: int = 4096
+    stopping: threading.Event | None = None
+    """Setting it ends the calls made through this copy, and disturbs no other."""
+    pool: _Pool = field(default_factory=_Pool, repr=False)
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a module-level function. Arguments and result are pickled; a DeskhandError is raised again here."""
+        work = pickle.dumps(partial(function, *args, **kwargs))
+        return cast(T, self.pool.run(_Call(work, self.seconds, self.megabytes), self.stopping))
+
+    def close(self) -> None:
+        """End every worker. Calls under way raise WorkerError; a later call starts a new worker."""
+        self.pool.close()
 
 
 def allow(seconds: float) -> None:
@@ -123,25 +151,34 @@ def _end(process: subprocess.Popen[bytes]) -> None:
         pass
 
 
-def _serve(seconds: float, megabytes: int) -> None:
+def _exchange(process: subprocess.Popen[bytes], call: _Call) -> Any:
+    assert process.stdin is not None
+    assert process.stdout is not None
+    pickle.dump(call, process.stdin)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
+
+
+def _serve() -> None:
     global _in_worker
     _in_worker = True
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not mix with replies.
-    _limit_memory(megabytes)
-    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    calls: queue.SimpleQueue[_Call] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    inherited = _peak_megabytes()  # Linux starts a new program's peak at its parent's.
     while True:
         call = calls.get()
-        allow(seconds)
+        _limit_memory(call.megabytes)
+        allow(call.seconds)
         with _killed_when_unheard(replies):
-            reply = _answer(call, megabytes)
+            reply = _answer(call, inherited + _RETIRE_ABOVE_MEGABYTES)
         faulthandler.cancel_dump_traceback_later()
         replies.write(reply)
         replies.flush()
 
 
-def _listen(calls: queue.SimpleQueue[bytes]) -> None:
+def _listen(calls: queue.SimpleQueue[_Call]) -> None:
     try:
         while True:
             calls.put(pickle.load(sys.stdin.buffer))
@@ -149,17 +186,16 @@ def _listen(calls: queue.SimpleQueue[bytes]) -> None:
         os._exit(0)  # The pipe ends when the parent does, however it dies.
 
 
-def _answer(call: bytes, megabytes: int) -> bytes:
+def _answer(call: _Call, retire_above: int) -> bytes:
     def reply(result: Any = None, error: DeskhandError | None = None) -> bytes:
-        return pickle.dumps((result, error, not isinstance(error, WorkerError) and not _is_swollen()))
+        return pickle.dumps((result, error, not isinstance(error, WorkerError) and _peak_megabytes() <= retire_above))
 
     try:
-        function, args, kwargs = pickle.loads(call)
-        return reply(function(*args, **kwargs))
+        return reply(pickle.loads(call.work)())
     except DeskhandError as error:
         return reply(error=error)
     except MemoryError:
-        return reply(error=WorkerError(f"The work needed more than {megabytes:,} MB of memory."))
+        return reply(error=WorkerError(f"The work needed more than {call.megabytes:,} MB of memory."))
     except Exception as error:
         return reply(error=WorkerError(explain(error)))
 
@@ -189,13 +225,12 @@ def _limit_memory(megabytes: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError):  # A lower limit is in force already, or the system has none.
-            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
-def _is_swollen() -> bool:
+def _peak_megabytes() -> int:
     if sys.platform == "win32":
-        return False
+        return 0
     import resource
 
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak >> (20 if sys.platform == "darwin" else 10) > _RETIRE_ABOVE_MEGABYTES
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)

@@ -1,17 +1,16 @@
 """The tool that draws a query's result as a picture."""
 
 from dataclasses import replace
-from functools import partial
 
 from deskhand.core.effects import Propose
 from deskhand.core.errors import DeskhandError
-from deskhand.core.results import Checked, Result
+from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from deskhand.documents.charts import MOST_POINTS, ChartKind, draw
-from deskhand.documents.tables import query
 from deskhand.tools.context import ToolContext
-from deskhand.tools.saving import refuse_unseen, save
-from deskhand.tools.table_files import locate
+from deskhand.tools.delivering import deliver
+from deskhand.tools.saving import refuse_unseen
+from deskhand.tools.table_files import ask
 
 _ROWS_SHOWN = 24
 
@@ -32,14 +31,18 @@ def create_chart(
     if suffix not in (".png", ".svg"):
         raise DeskhandError(f"A chart is saved as .png or .svg, and {name} is neither.")
     refuse_unseen(ctx, target)
-    answer = query(sql, partial(locate, ctx.folders), rows=MOST_POINTS, stopping=ctx.stopping)
+    answer = ask(ctx, sql, rows=MOST_POINTS)
     try:
         chart = replace(answer.chart(kind, title), unit=unit, stacked=stacked)
     except DeskhandError as error:
         raise DeskhandError(" ".join([str(error), *answer.notes])) from None
-    drawing = draw(chart, "png" if suffix == ".png" else "svg")
-    checked = Checked(
-        path=name, checked=() if drawing.problems else ("no missing characters",), problems=drawing.problems
+    drawing = ctx.workers.run(draw, chart, "png" if suffix == ".png" else "svg")
+    return deliver(
+        ctx,
+        target,
+        drawing.data,
+        checked=() if drawing.problems else ("no missing characters",),
+        problems=drawing.problems,
+        told=[answer.text(_ROWS_SHOWN)],
+        shown=[chart.caption, *answer.excerpt(_ROWS_SHOWN)],
     )
-    told = [f"Saved {name}.", *(f"Problem: {problem}" for problem in drawing.problems), answer.text(_ROWS_SHOWN)]
-    return save(ctx, target, drawing.data, "\n".join(told), facts=[checked])

@@ -5,16 +5,13 @@ from pathlib import Path
 
 from deskhand.core.effects import Propose
 from deskhand.core.errors import DeskhandError
-from deskhand.core.results import Checked, Result
+from deskhand.core.results import Result
 from deskhand.core.tool import tool
-from deskhand.documents.stoppable import run_stoppable
 from deskhand.documents.writing import create
 from deskhand.tools.context import ToolContext
-from deskhand.tools.saving import refuse_unseen, save
+from deskhand.tools.delivering import deliver, read_whole
+from deskhand.tools.saving import refuse_unseen
 from deskhand.workspace.folders import Folders
-
-_MAX_BYTES = 256 << 20
-_MAX_PROBLEMS = 20
 
 
 @tool(effects=lambda args: [Propose()], keywords="word docx pptx slides deck pdf html report 文档 报告 幻灯片")
@@ -35,13 +32,12 @@ def create_document(ctx: ToolContext, path: str, markdown: str, template: str | 
     refuse_unseen(ctx, target)
     design = _read(ctx.folders, target.parent, template) if template else None
     load = partial(_read, ctx.folders, target.parent)
-    written = run_stoppable(partial(create, name, markdown, load, design), ctx.stopping)
-    problems = written.problems[:_MAX_PROBLEMS]
-    if len(written.problems) > _MAX_PROBLEMS:
-        problems += (f"There are {len(written.problems) - _MAX_PROBLEMS:,} more problems.",)
-    length = "" if written.slides is None else f" ({written.slides} slide{'s' * (written.slides != 1)})"
-    text = "\n".join([f"Saved {name}{length}.", *(f"Problem: {problem}" for problem in problems)])
-    return save(ctx, target, written.data, text, facts=[Checked(path=name, checked=written.checked, problems=problems)])
+    written = ctx.workers.run(create, name, markdown, load, design)
+    length = [] if written.slides is None else [f"It has {written.slides} slide{'s' * (written.slides != 1)}."]
+    shown = [*length, *([f"In the design of {template}."] if template else []), markdown]
+    return deliver(
+        ctx, target, written.data, checked=written.checked, problems=written.problems, told=length, shown=shown
+    )
 
 
 def _read(folders: Folders, beside: Path, named: str) -> bytes:
@@ -54,8 +50,4 @@ def _read(folders: Folders, beside: Path, named: str) -> bytes:
         path = None
     if path is None or not path.exists():
         path = folders.resolve(str(beside / named))
-    if not path.is_file():
-        raise DeskhandError(f"There is no file {named}. Check the name with list_files.")
-    if path.stat().st_size > _MAX_BYTES:
-        raise DeskhandError(f"{named} is over {_MAX_BYTES >> 20} MB. Use a smaller copy.")
-    return path.read_bytes()
+    return read_whole(folders, path)

@@ -1,19 +1,18 @@
 """The tool that makes a new Excel workbook."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from deskhand.core.effects import Propose
 from deskhand.core.errors import DeskhandError
-from deskhand.core.results import Checked, Result
+from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from deskhand.documents import workbooks
-from deskhand.documents.stoppable import run_stoppable
-from deskhand.documents.tables import query
 from deskhand.tools.context import ToolContext
-from deskhand.tools.saving import refuse_unseen, save
-from deskhand.tools.table_files import locate
+from deskhand.tools.delivering import deliver
+from deskhand.tools.saving import refuse_unseen
+from deskhand.tools.table_files import ask
 
 _SECONDS = 300
 
@@ -37,15 +36,15 @@ Excel's (0.0%); fills is like {"High":"red","<0":"red"}. formulas is {cell: "=â€
     notes: list[str] = []
     for sheet in sheets:
         if sheet.sql:
-            answer = query(sheet.sql, partial(locate, ctx.folders), rows=workbooks.MOST_ROWS, stopping=ctx.stopping)
+            answer = ask(ctx, sheet.sql, rows=workbooks.MOST_ROWS)
             notes += answer.notes
         filled.append(sheet.filled(answer) if sheet.sql else sheet)
     return save_workbook(ctx, target, filled, notes)
 
 
 def save_workbook(ctx: ToolContext, target: Path, sheets: Sequence[workbooks.Sheet], notes: Sequence[str]) -> Result:
-    name = ctx.folders.display(target)
-    book = run_stoppable(partial(workbooks.create, sheets), ctx.stopping, _SECONDS)
-    problems = [f"Problem: {problem}" for problem in book.report.problems]
-    checked = Checked(path=name, checked=book.report.checked, problems=book.report.problems)
-    return save(ctx, target, book.data, "\n".join([f"Saved {name}.", *problems, *book.notes, *notes]), facts=[checked])
+    book = replace(ctx.workers, seconds=_SECONDS).run(workbooks.create, sheets)
+    checked, problems = book.report.checked, book.report.problems
+    return deliver(
+        ctx, target, book.data, checked=checked, problems=problems, told=[*book.notes, *notes], shown=book.excerpt
+    )

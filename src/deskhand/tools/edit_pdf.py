@@ -1,19 +1,18 @@
 """The tool that merges and splits PDFs, and picks their pages."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from deskhand.core.effects import Propose
 from deskhand.core.errors import DeskhandError
-from deskhand.core.results import Result
+from deskhand.core.results import Checked, Result
 from deskhand.core.tool import tool
 from deskhand.documents.editing import pdf
 from deskhand.documents.editing.edits import Edited
-from deskhand.documents.editing.running import run_checked
 from deskhand.tools.context import ToolContext
-from deskhand.tools.edit_document import read_whole, reported
+from deskhand.tools.delivering import problem_lines, read_whole
 from deskhand.tools.saving import refuse_read_only, refuse_unseen
 from deskhand.workspace.versions import seen_after
 
@@ -35,10 +34,10 @@ def edit_pdf(ctx: ToolContext, sources: list[Pages], save_as: str, split_every: 
         raise DeskhandError("Give one source to split, or one or more to merge.")
     paths = [ctx.folders.resolve(source.path) for source in sources]
     inputs = [
-        pdf.Source(ctx.folders.display(path), read_whole(ctx, path), source.pages)
+        pdf.Source(ctx.folders.display(path), read_whole(ctx.folders, path), source.pages)
         for path, source in zip(paths, sources, strict=True)
     ]
-    made = run_checked(partial(_make, inputs, target, split_every), only_copies=True)
+    made = ctx.workers.run(_make, inputs, target, split_every)
     files = {ctx.folders.resolve(name, write=True): edited for name, edited in made.items()}
     with ctx.undo.draft(ctx.task) as draft:
         for path, edited in files.items():
@@ -46,13 +45,31 @@ def edit_pdf(ctx: ToolContext, sources: list[Pages], save_as: str, split_every: 
             if path not in paths:
                 refuse_unseen(ctx, path)
             draft.write(path, edited.data)
-        changes = draft.finish(line for edited in files.values() for line in edited.account)
-    text, facts = reported({ctx.folders.display(path): edited for path, edited in files.items()})
-    return Result(text=text, changes=changes, facts=(*seen_after(changes, ctx.seen), *facts))
+        changes = draft.finish(
+            line for each in files.values() for line in (*problem_lines(each.problems), *each.account)
+        )
+    named = {ctx.folders.display(path): edited for path, edited in files.items()}
+    told = [
+        line
+        for name, each in named.items()
+        for line in (f"Saved {name}.", *problem_lines(each.problems), *each.account)
+    ]
+    facts = [Checked(path=name, checked=each.checked, problems=each.problems) for name, each in named.items()]
+    return Result(text="\n".join(told), changes=changes, facts=(*seen_after(changes, ctx.seen), *facts))
 
 
 def _make(sources: list[pdf.Source], target: Path, split_every: int | None) -> dict[str, Edited]:
     if split_every is None:
-        return {str(target): pdf.combine(sources)}
+        return {str(target): _reopened(pdf.combine(sources))}
     parts = pdf.split(sources[0], split_every)
-    return {str(target.with_stem(f"{target.stem}-{pages}")): edited for pages, edited in parts.items()}
+    return {str(target.with_stem(f"{target.stem}-{pages}")): _reopened(edited) for pages, edited in parts.items()}
+
+
+def _reopened(edited: Edited) -> Edited:
+    """Copied pages need only open: what they say is their author's."""
+    from deskhand.documents.checks import check
+
+    report = check("pages.pdf", edited.data)
+    if "opens" in report.checked:
+        return replace(edited, checked=("opens",))
+    return replace(edited, problems=edited.problems + report.problems)

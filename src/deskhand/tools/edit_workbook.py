@@ -12,7 +12,7 @@ from deskhand.core.tool import tool
 from deskhand.documents.editing.edits import Edited
 from deskhand.documents.editing.excel.values import Block
 from deskhand.tools.context import ToolContext
-from deskhand.tools.edit_document import revise
+from deskhand.tools.delivering import revise
 
 # Spelled out, the type of a value would cost more than the rest of the tool's description.
 Values = Annotated[dict[str, Block], WithJsonSchema({"type": "object", "additionalProperties": True})]
@@ -27,7 +27,7 @@ def edit_workbook(
     formulas: dict[str, str] | None = None,
     save_as: str | None = None,
 ) -> Result:
-    """Set cells of an xlsx, keep all else, and recalculate. Makes a missing sheet or file.
+    """Set cells of an xlsx, add sheets, and recalculate. For a new file: create_workbook.
     values (never formulas; null clears): {"B2": 5, "C2": "2026-01-31", "A9": [[row], [row]]}.
     formulas (a range fills down): {"D2:D9": "=B2*2"}."""
     source = ctx.folders.resolve(path)

@@ -6,11 +6,11 @@ from deskhand.core.effects import Propose, Read
 from deskhand.core.results import Result
 from deskhand.core.tool import tool
 from deskhand.documents import workbooks
-from deskhand.documents.tables import query
 from deskhand.tools.context import ToolContext
 from deskhand.tools.create_workbook import save_workbook
-from deskhand.tools.saving import refuse_unseen, save
-from deskhand.tools.table_files import locate
+from deskhand.tools.delivering import deliver
+from deskhand.tools.saving import refuse_unseen
+from deskhand.tools.table_files import ask
 
 _ROWS_SHOWN_OF_SAVED = 10
 
@@ -20,7 +20,7 @@ def query_data(ctx: ToolContext, sql: str, save_as: str | None = None) -> Result
     """Run a DuckDB SELECT on CSV, Excel, JSON or Parquet files: FROM 'sales.csv', 'logs/*.csv' or \
 read_xlsx('b.xlsx', sheet='Q1'). Headers and types are found and reported; start with LIMIT 5. \
 save_as writes all rows to .csv, .xlsx, .json or .parquet."""
-    run = partial(query, sql, partial(locate, ctx.folders), stopping=ctx.stopping)
+    run = partial(ask, ctx, sql)
     if not save_as:
         return Result(text=run().text())
     target = ctx.folders.resolve(save_as, write=True)
@@ -31,4 +31,4 @@ save_as writes all rows to .csv, .xlsx, .json or .parquet."""
         return save_workbook(ctx, target, [sheet], [answer.text(_ROWS_SHOWN_OF_SAVED)])
     answer = run(rows=_ROWS_SHOWN_OF_SAVED, save_as=target.suffix.lower())
     assert answer.saved is not None
-    return save(ctx, target, answer.saved, f"Saved {ctx.folders.display(target)}.\n{answer.text()}")
+    return deliver(ctx, target, answer.saved, told=[answer.text()], shown=answer.excerpt(_ROWS_SHOWN_OF_SAVED))

@@ -54,8 +54,11 @@ def read_file(ctx: ToolContext, path: str, offset: int = 1, limit: int = 400, ma
     seen: tuple[Seen, ...] = ()
     with contextlib.suppress(OSError):  # The reader names the cause.
         seen = seen_now(source)
-    text = ctx.reader.page(source, offset or 1, limit, markup=markup)
     picture = ctx.reader.picture(source)
+    if picture and picture.pages == 1 and ctx.model_sees():
+        text = "[The picture is attached.]"  # OCR would take seconds, to say less.
+    else:
+        text = ctx.reader.page(source, offset or 1, limit, markup=markup, stopping=ctx.stopping)
     pictures = (
         (Picture(media_type=picture.media_type, base64=base64.b64encode(picture.data).decode()),) if picture else ()
     )

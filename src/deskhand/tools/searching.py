@@ -93,7 +93,7 @@ class Search:
         return real
 
     def _matches(self, path: Path) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(self._ctx.reader.lines(path), 1):
+        for number, line in enumerate(self._ctx.reader.lines(path, stopping=self._ctx.stopping), 1):
             if self._walk.must_end():
                 return
             if match := self._expression.search(line, timeout=_LINE_SECONDS):

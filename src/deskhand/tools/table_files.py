@@ -1,16 +1,24 @@
-"""The files that a query may read. Each match of a pattern is judged by itself, since any may be a link."""
+"""Run a query over the files that a task may read. Each match of a pattern is judged, since any may be a link."""
 
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.cache import Cache
+from deskhand.documents.tables import Answer, query
+from deskhand.tools.context import ToolContext
 from deskhand.workspace.folders import Folders
 
 _MOST_FILES = 1000
 _PATTERN = re.compile(r"(.*?[/\\]|(?:scratch|attachment|output):|)([^/\\:]*[*?\[].*)")
+
+
+def ask(ctx: ToolContext, sql: str, *, rows: int = 100, save_as: str | None = None) -> Answer:
+    return query(sql, partial(locate, ctx.folders), ctx.workers, Cache(ctx.cache), rows=rows, save_as=save_as)
 
 
 def locate(folders: Folders, name: str) -> dict[str, Path]:

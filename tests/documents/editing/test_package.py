@@ -1,7 +1,7 @@
 import pytest
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.package import Package
 from tests.documents.editing.samples import paragraph, parts, word, zipped
 from tests.support.machine import shared
 

@@ -10,10 +10,10 @@ from python_calamine import CalamineWorkbook
 
 from deskhand.documents.editing.document import edit_document
 from deskhand.documents.editing.edits import Edit
-from deskhand.documents.editing.package import Package
 from deskhand.documents.editing.slides import Slides
 from deskhand.documents.editing.word.editor import WordEditor
 from deskhand.documents.editing.workbook import edit_workbook
+from deskhand.documents.office.package import Package
 from tests.documents.editing.samples import changed_parts, parts, resolved
 from tests.support.machine import program, shared
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.cache import Cache
 from deskhand.documents.reading import Reader, paging
-from deskhand.documents.reading.cache import TextCache
 
 
 def word_file(path, *paragraphs):
@@ -92,10 +92,10 @@ def test_text_is_extracted_once_until_the_file_changes(tmp_path):
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path):
-    cache = TextCache(tmp_path / "cache", max_bytes=250)
+    cache = Cache(tmp_path / "cache", max_bytes=250)
     for age, name in enumerate("abcd"):
         (tmp_path / name).touch()
-        with cache.open(tmp_path / name, lambda target, name=name: target.write_text(name * 100)) as entry:
+        with cache.open(tmp_path / name, "text", lambda target, name=name: target.write_text(name * 100)) as entry:
             os.utime(entry.name, (age, age))
     assert sorted(entry.read_text()[0] for entry in (tmp_path / "cache").iterdir()) == ["b", "c", "d"]
 

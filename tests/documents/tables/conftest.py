@@ -1,5 +1,6 @@
 import pytest
 
+from deskhand.documents.cache import Cache
 from deskhand.documents.tables import engine, sources
 
 
@@ -11,7 +12,7 @@ def ask(tmp_path):
         scratch = tmp_path / "scratch"
         scratch.mkdir(exist_ok=True)
         files = {source: {name: tmp_path / name for name in source.names} for source in sources.rewrite(sql)[1]}
-        return engine.answer(sql, files, scratch, 500, 1000, save_as)
+        return engine.answer(sql, files, scratch, Cache(tmp_path / "cache"), 500, 1000, save_as)
 
     return run
 

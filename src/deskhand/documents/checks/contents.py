@@ -1,23 +1,28 @@
 """What a finished file holds, as far as the checks care: its visible text, broken references and error cells."""
 
+import ctypes
 import io
-import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from urllib.parse import unquote
 
 from lxml import etree, html
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.markup import Element, name_of
+from deskhand.documents.office.parts import Part
 
 BOX = "\0"
 """Stands in the text for characters that are known to be drawn as boxes."""
 
 _MAX_UNPACKED_BYTES = 2 << 30
+_CODE = re.compile("Code|Consolas|DejaVuSansMono")
+"""The names of the styles and fonts that code is set in."""
 _TEXT_PARTS = (
     *("word/document", "word/header", "word/footer", "word/footnotes", "word/endnotes"),
     *("ppt/slides/", "ppt/notesSlides/", "xl/sharedStrings", "xl/worksheets/"),
@@ -48,77 +53,61 @@ def _office(root: str, data: bytes) -> Contents:
 
 
 def _package(package: zipfile.ZipFile, root: str) -> Contents:
-    names = package.namelist()
-    present = {name.lower() for name in names}
-    main = next((t for t in _targets(package, "").values() if t and _root_name(package, t) == root), None)
-    if main is None or "[content_types].xml" not in present:
+    archive, names = Archive(package), package.namelist()
+    main = Part(archive).first("officeDocument")
+    if main is None or _root_name(main) != root or "[Content_Types].xml" not in archive:
         raise UnreadableError(f"it holds no {root}.")
-    if len(present) < len(names):
+    if len({name.lower() for name in names}) < len(names):
         raise UnreadableError("two of its parts have the same name.")
-    related = _targets(package, main)
-    sheets = {
-        related.get(identifier): sheet.get("name")
-        for sheet in (_elements(package, main, "{*}sheet") if root == "workbook" else ())
-        for identifier in _references(sheet)
-    }
+    sheets = {part.name: sheet.get("name") for sheet in _elements(main, "{*}sheet") if (part := main.follow(sheet))}
     text: list[str] = []
     missing: list[str] = []
     errors: list[str] = []
-    for name in (name for name in names if name.endswith((".xml", ".rels"))):
-        targets = _targets(package, name)
-        missing += [target for target in targets.values() if target and target.lower() not in present]
-        for element in _elements(package, name, "{*}p", "{*}si", "{*}row", "{*}blip"):
-            if etree.QName(element).localname == "blip":
-                missing += [f"an image in {name}" for key in _references(element) if key not in targets]
+    for part in (Part(archive, name) for name in names if name.endswith((".xml", ".rels"))):
+        missing += part.lost()
+        for element in _elements(part, "{*}p", "{*}si", "{*}row", "{*}blip"):
+            if name_of(element) == "blip":
+                missing += [
+                    f"an image in {part.name}" for key in _references(element) if not part.has_relationship(key)
+                ]
                 continue
-            if name.startswith(_TEXT_PARTS) and (words := _words(element)):
+            if part.name.startswith(_TEXT_PARTS) and (words := _words(element)):
                 text.append(words)
-            if name in sheets:
+            if part.name in sheets:
                 cells = (cell for cell in element if cell.get("t") == "e")
-                errors += [f"{sheets[name]}!{cell.get('r')} ({cell.findtext('{*}v')})" for cell in cells]
+                errors += [f"{sheets[part.name]}!{cell.get('r')} ({cell.findtext('{*}v')})" for cell in cells]
             element.clear()
     return Contents("\n".join(text), missing, errors if root == "workbook" else None)
 
 
-def _elements(package: zipfile.ZipFile, name: str, *tags: str) -> Iterator[etree._Element]:
-    with package.open(name) as part:
-        for _, element in etree.iterparse(part, tag=tags, resolve_entities=False):
+def _elements(part: Part, *tags: str) -> Iterator[Element]:
+    with part.archive.open(part.name) as stream:
+        for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False):
             yield element
 
 
-def _root_name(package: zipfile.ZipFile, name: str) -> str | None:
-    if not name.endswith(".xml") or name not in package.NameToInfo:
-        return None
-    with package.open(name) as part:
-        _, root = next(etree.iterparse(part, events=("start",), resolve_entities=False))
-        return etree.QName(root).localname
+def _root_name(part: Part) -> str:
+    with part.archive.open(part.name) as stream:
+        _, root = next(etree.iterparse(stream, events=("start",), resolve_entities=False))
+        return name_of(root)
 
 
-def _targets(package: zipfile.ZipFile, name: str) -> dict[str, str | None]:
-    """A part's relationships, by id. One that leads outside the package has no target."""
-    folder, file = posixpath.split(name)
-    listing = posixpath.join(folder, "_rels", f"{file}.rels")
-    if listing not in package.NameToInfo:
-        return {}
-    return {
-        link.get("Id", ""): None
-        if link.get("TargetMode") == "External" or link.get("Target", "").startswith("#")
-        else posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/")
-        for link in _elements(package, listing, "{*}Relationship")
-    }
-
-
-def _references(element: etree._Element) -> list[str]:
+def _references(element: Element) -> list[str]:
     return [value for key, value in element.items() if "/relationships}" in key and value]
 
 
-def _words(element: etree._Element) -> str:
+def _words(element: Element) -> str:
     """A paragraph's or a row's text, whole across runs. Code is left out, since braces belong there."""
-    if any("Code" in value for style in element.iter("{*}pStyle") for value in style.values()):
+    if _is_code(element, "{*}pPr/{*}pStyle"):
         return ""
-    return ("\n" if etree.QName(element).localname == "row" else "").join(
-        text.text or "" for text in element.iter("{*}t")
-    )
+    if name_of(element) == "p":
+        for run in [run for run in element.iter("{*}r") if _is_code(run, "{*}rPr/*")]:
+            run.clear()
+    return ("\n" if name_of(element) == "row" else "").join(text.text or "" for text in element.iter("{*}t"))
+
+
+def _is_code(element: Element, settings: str) -> bool:
+    return any(_CODE.search(value) for setting in element.iterfind(settings) for value in setting.values())
 
 
 def _pdf(data: bytes) -> Contents:
@@ -132,11 +121,17 @@ def _pdf(data: bytes) -> Contents:
 
 
 def _page_text(page: Any) -> str:
-    """pdfium leaves a character that is drawn as a box out of the text, and gives it the code 0."""
-    from pypdfium2.raw import FPDFText_GetUnicode  # type: ignore[import-untyped]
+    """Without code. pdfium leaves a character that is drawn as a box out of the text, and gives it the code 0."""
+    from pypdfium2 import raw
 
-    has_box = any(FPDFText_GetUnicode(page, n) == 0 for n in range(page.count_chars()))
-    return str(page.get_text_bounded()) + BOX * has_box
+    font, text = ctypes.create_string_buffer(200), []
+    for n in range(page.count_chars()):
+        font.value = b""
+        raw.FPDFText_GetFontInfo(page, n, font, len(font), None)
+        character = chr(raw.FPDFText_GetUnicode(page, n))
+        text.append(" " if character != BOX and _CODE.search(font.value.decode("latin-1")) else character)
+    # A character beyond the basic plane comes as two halves.
+    return "".join(text).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def _html(data: bytes) -> Contents:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import Edit, Edited, quoted, require_storable
-from deskhand.documents.editing.elements import name_of
 from deskhand.documents.editing.locating import NoMatchError, Target, locate, require_apart
-from deskhand.documents.editing.package import Package
 from deskhand.documents.editing.slides import Slides
 from deskhand.documents.editing.word.editor import WordEditor
+from deskhand.documents.office.markup import name_of
+from deskhand.documents.office.package import Package
 
 
 def edit_document(data: bytes, edits: Sequence[Edit], track_changes: bool | None = None) -> Edited:

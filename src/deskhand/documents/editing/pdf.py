@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import Edited
-from deskhand.documents.reading.archive import PASSWORD
+from deskhand.documents.office.archive import PASSWORD
 
 if TYPE_CHECKING:
     from pypdf import PdfReader

@@ -8,8 +8,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from deskhand.documents.editing.elements import Element, child, children, ensure, parent_of, remove
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.elements import child, children, ensure, parent_of, remove
+from deskhand.documents.office.markup import Element
+from deskhand.documents.office.package import Package
 
 _PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")

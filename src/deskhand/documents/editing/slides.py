@@ -8,10 +8,11 @@ from itertools import groupby
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing import matching
 from deskhand.documents.editing.edits import quoted
-from deskhand.documents.editing.elements import Element, child, children, make, name_of, parent_of, qualified, remove
 from deskhand.documents.editing.locating import Match, Target
 from deskhand.documents.editing.matching import Hunk
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.elements import child, children, make, parent_of, qualified, remove
+from deskhand.documents.office.markup import Element, name_of
+from deskhand.documents.office.package import Package
 
 _PROPERTIES = ("pPr", "endParaRPr")
 _OBJECT = "\ufffc"

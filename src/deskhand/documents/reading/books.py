@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.reading import markup, notation, web_pages
-from deskhand.documents.reading.archive import Archive
-from deskhand.documents.reading.markup import attribute, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.markup import attribute, find, find_all
+from deskhand.documents.reading import notation, web_pages
 
 # An HTML parser takes XHTML's <title/> for an opening tag, and the whole chapter for a title.
 _SELF_CLOSED = re.compile(rb"<(title|script|style|a)\b[^<>]*/>")

@@ -8,8 +8,8 @@ from pathlib import Path
 from olefile import OleFileIO, isOleFile  # type: ignore[import-untyped]
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.archive import PASSWORD
 from deskhand.documents.reading import notation
-from deskhand.documents.reading.archive import PASSWORD
 from deskhand.documents.text import decode
 
 _PACKAGED = "\x01Ole10Native"

@@ -43,7 +43,7 @@ def write_text(kind: Kind, source: Path, target: Path) -> None:
                 raise DeskhandError(f"It holds over {_MAX_CHARACTERS:,} characters. Split it into smaller files.")
 
 
-def picture(source: Path) -> tuple[str, bytes]:
+def picture(source: Path) -> tuple[str, bytes, int]:
     from deskhand.documents.reading import images
 
     with _explained():

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from lxml import etree
 
-from deskhand.documents.reading import markup, notation, sheets, zipped
-from deskhand.documents.reading.archive import Archive
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, integer
-from deskhand.documents.reading.ooxml.package import Part
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import address_at
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.markup import Element, attribute, find, find_all, integer
+from deskhand.documents.office.parts import Part
+from deskhand.documents.reading import notation, sheets, zipped
 from deskhand.documents.reading.opendocument import document
 from deskhand.documents.reading.sheets import Cell, Row
 from deskhand.documents.text import decode
@@ -20,7 +22,7 @@ from deskhand.documents.text import decode
 def read(path: Path) -> Iterator[str]:
     data = path.read_bytes()
     root = markup.parse(data)
-    match markup.name(root):
+    match markup.name_of(root):
         case "Workbook":
             yield from _workbook(root)
         case "wordDocument":
@@ -65,7 +67,7 @@ def _rows(sheet: Element, comments: list[str]) -> Iterator[Row]:
                 text = re.sub(r"(T00:00:00)?(\.0+)?$", "", text).replace("T", " ")
             cells.append(Cell(column - 1, text, attribute(cell, "Formula")))
             for note in find_all(cell, "Comment"):
-                on = sheets.address(number - 1, column - 1)
+                on = address_at(number - 1, column - 1)
                 comments += notation.comment(attribute(note, "Author"), [markup.text(note)], on=on)
             column += integer(attribute(cell, "MergeAcross"))
         yield Row(number, cells, attribute(row, "Hidden") == "1")

@@ -18,9 +18,9 @@ def read(path: Path) -> Iterator[str]:
     with _open(path) as image:
         yield f"[{image.format} image, {image.width} x {image.height} pixels]"
         if not ocr.available():
-            yield f"[Any text in it was not read. {ocr.HOW_TO_INSTALL}]"
+            yield f"[Any text in it was not read. {ocr.how_to_install()}]"
             return
-        paged = image.format == "TIFF" and getattr(image, "n_frames", 1) > 1  # As faxes and scanners save.
+        paged = _pages(image) > 1
         for number, frame in enumerate(ImageSequence.Iterator(image) if paged else [image], 1):
             if paged:
                 yield f"## Page {number}"
@@ -30,19 +30,25 @@ def read(path: Path) -> Iterator[str]:
             yield from ocr.read(_upright(frame)) or ["[OCR found no text.]"]
 
 
-def for_model(path: Path) -> tuple[str, bytes]:
-    """The media type and bytes to send. They are always encoded anew, which leaves a photo's location behind."""
+def for_model(path: Path) -> tuple[str, bytes, int]:
+    """The media type, bytes and count of pages. It is always encoded anew, which leaves a photo's location behind."""
     with _open(path) as original:
         lossless = original.format not in ("JPEG", "MPO")
+        pages = _pages(original)
         original.draft(None, (_MAX_SIDE, _MAX_SIDE))
         image = _upright(original)
     image.thumbnail((_MAX_SIDE, _MAX_SIDE))
     image.info.clear()
     if lossless and len(data := _encoded(image, "PNG")) <= _MAX_BYTES:
-        return "image/png", data
+        return "image/png", data, pages
     while len(data := _encoded(image, "JPEG")) > _MAX_BYTES:
         image = image.reduce(2)
-    return "image/jpeg", data
+    return "image/jpeg", data, pages
+
+
+def _pages(image: Image.Image) -> int:
+    """Faxes and scanners save several in one TIFF. In any other format, frames are an animation."""
+    return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
 def _open(path: Path) -> Image.Image:

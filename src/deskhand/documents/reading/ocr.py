@@ -1,5 +1,6 @@
 """Text from pixels, by the models that come inside the `ocr` extra. Nothing is downloaded or sent."""
 
+import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -10,7 +11,6 @@ from PIL import Image
 from deskhand.documents.worker import allow
 
 MAX_PAGES = 100
-HOW_TO_INSTALL = "That needs OCR: install Deskhand with its `ocr` extra."
 TOO_MANY_PAGES = f"[Not read: OCR stops after {MAX_PAGES} pages of a file. Split the file to read on.]"
 _SECONDS_A_PAGE = 120
 
@@ -24,6 +24,13 @@ class _Box(NamedTuple):
 
 def available() -> bool:
     return find_spec("rapidocr") is not None
+
+
+def how_to_install() -> str:
+    """An environment without pip is one that uv made."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    return f'That needs OCR, which the user can add with: {install} "deskhand[ocr]"'
 
 
 def read(image: Image.Image) -> list[str]:

@@ -12,8 +12,8 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.archive import PASSWORD
 from deskhand.documents.reading import notation, ocr, pdf_tables
-from deskhand.documents.reading.archive import PASSWORD
 from deskhand.documents.worker import allow
 
 _SECONDS_A_PAGE = 60
@@ -105,7 +105,7 @@ def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
 
 def _scan(page: pdfium.PdfPage) -> list[str]:
     if not ocr.available():
-        return [f"[This page is a scan, and was not read. {ocr.HOW_TO_INSTALL}]"]
+        return [f"[This page is a scan, and was not read. {ocr.how_to_install()}]"]
     image = page.render(scale=_OCR_PIXELS / max(page.get_size())).to_pil()
     return ocr.read(image) or ["[This page is a picture, in which OCR found no text.]"]
 

@@ -1,15 +1,17 @@
 """The reader: plain text is streamed from the file; all else is parsed in a worker, once, into the cache."""
 
 import contextlib
+import io
 import stat
+import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.cache import Cache
 from deskhand.documents.reading import extract, paging
-from deskhand.documents.reading.cache import TextCache
 from deskhand.documents.reading.kinds import Kind, kind_of
 from deskhand.documents.text import open_text
 from deskhand.documents.worker import WorkerError, Workers
@@ -21,16 +23,26 @@ _COUNT_LINES_UP_TO_BYTES = 32 << 20
 class Picture:
     media_type: str
     data: bytes
+    pages: int
+    """How many the file has. This is the first."""
 
 
 class Reader:
     """Blocking and thread-safe. Whatever is wrong with a file is a DeskhandError that names it and the cause."""
 
-    def __init__(self, cache: Path) -> None:
-        self._cache = TextCache(cache.absolute())
-        self._workers = Workers()
+    def __init__(self, cache: Path, workers: Workers | None = None) -> None:
+        self._cache = Cache(cache)
+        self._workers = replace(workers or Workers(), seconds=60, megabytes=2048)
 
-    def page(self, path: Path, offset: int = 1, limit: int = 400, *, markup: bool = False) -> str:
+    def page(
+        self,
+        path: Path,
+        offset: int = 1,
+        limit: int = 400,
+        *,
+        markup: bool = False,
+        stopping: threading.Event | None = None,
+    ) -> str:
         """Up to `limit` lines from line `offset`, after an outline if the document is long and this is its start.
 
         `markup` asks for a web page's HTML in place of its text.
@@ -39,12 +51,12 @@ class Reader:
             kind = _kind(path, markup)
             outlined = kind is not Kind.TEXT or path.suffix.lower() in (".md", ".markdown")
             counted = kind is not Kind.TEXT or path.stat().st_size <= _COUNT_LINES_UP_TO_BYTES
-            with self._open(path, kind) as stream:
+            with self._open(path, kind, stopping) as stream:
                 return paging.page(stream, offset, limit, outlined=outlined, counted=counted)
 
-    def lines(self, path: Path, *, markup: bool = False) -> Iterator[str]:
+    def lines(self, path: Path, *, markup: bool = False, stopping: threading.Event | None = None) -> Iterator[str]:
         """Every line, without its ending. The first is the one that `page` has at offset 1."""
-        with _naming(path), self._open(path, _kind(path, markup)) as stream:
+        with _naming(path), self._open(path, _kind(path, markup), stopping) as stream:
             for line in paging.split(stream):
                 yield line.text
 
@@ -59,11 +71,12 @@ class Reader:
         """End the workers, also in the middle of a parse. The reader can still be used afterwards."""
         self._workers.close()
 
-    def _open(self, path: Path, kind: Kind) -> TextIO:
+    def _open(self, path: Path, kind: Kind, stopping: threading.Event | None) -> TextIO:
         if kind is Kind.TEXT:
             return open_text(path)
-        source = path.absolute()
-        return self._cache.open(source, lambda target: self._workers.run(extract.write_text, kind, source, target))
+        source, workers = path.absolute(), replace(self._workers, stopping=stopping)
+        kept = self._cache.open(source, "text", lambda target: workers.run(extract.write_text, kind, source, target))
+        return io.TextIOWrapper(kept, encoding="utf-8")
 
 
 def _kind(path: Path, markup: bool = False) -> Kind:

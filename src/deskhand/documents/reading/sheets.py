@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import NamedTuple
 
+from deskhand.documents.office.addresses import column_letters
 from deskhand.documents.reading import notation
 from deskhand.documents.worker import allow
 
@@ -56,18 +56,8 @@ def printed(label: str, coded: str) -> list[str]:
     return notation.aside(label, [" | ".join(part.strip() for part in parts if part.strip())])
 
 
-@cache
-def letters(column: int) -> str:
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def address(row: int, column: int) -> str:
-    """Both count from 0."""
-    return f"{letters(column)}{row + 1}"
-
-
 def _cell(cell: Cell, row: int) -> str:
     text = notation.one_line([cell.text])
     if cell.formula:
         text = f"{text} [{' '.join(cell.formula.splitlines())}]".lstrip()
-    return f"{letters(cell.column)}{row}: {text}"
+    return f"{column_letters(cell.column)}{row}: {text}"

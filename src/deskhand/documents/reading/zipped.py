@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.archive import Archive
+from deskhand.documents.office import markup
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.parts import Part
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.extract import DAMAGED
 from deskhand.documents.reading.kinds import claims_to_be_document
-from deskhand.documents.reading.ooxml.package import Part, properties
 
 
 def read(path: Path) -> Iterator[str]:
@@ -32,7 +33,7 @@ def read(path: Path) -> Iterator[str]:
 
 
 def office(main: Part) -> Iterator[str]:
-    match "binary" if main.name.endswith(".bin") else main.root is not None and markup.name(main.root):
+    match "binary" if main.name.endswith(".bin") else main.root is not None and markup.name_of(main.root):
         case "document" | "wordDocument":
             from deskhand.documents.reading.ooxml import word
 
@@ -55,4 +56,10 @@ def office(main: Part) -> Iterator[str]:
         from deskhand.documents.reading.compound import macro_modules
 
         yield from notation.aside("Macros, not run", [", ".join(macro_modules(main.archive.read(project.name)))])
-    yield from properties(Part(main.archive))
+    yield from _properties(Part(main.archive))
+
+
+def _properties(package: Part) -> list[str]:
+    core = package.xml_of("core-properties")
+    labels = {"title": "title", "subject": "subject", "creator": "author", "keywords": "keywords"}
+    return notation.properties({label: markup.text(markup.find(core, tag)) for tag, label in labels.items()})

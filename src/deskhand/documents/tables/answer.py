@@ -37,15 +37,25 @@ class Answer:
     saved: bytes | None = None
 
     def text(self, most_rows: int | None = None) -> str:
-        lines, size = [_line([column.name for column in self.columns])], 0
-        for row in self.rows[:most_rows]:
-            lines.append(_line(row))
-            if (size := size + len(lines[-1])) > _TABLE_CHARACTERS:
-                break
+        lines = self._lines(most_rows)
         summary = f"({self.count:,} row{'s' * (self.count != 1)})"
         if (shown := len(lines) - 1) < self.count:
             summary = f"(The first {shown} of {self.count:,} rows. Aggregate, filter or use OFFSET for the rest.)"
         return "\n".join((*lines, summary, "", *self.notes)).rstrip()
+
+    def excerpt(self, most_rows: int) -> list[str]:
+        """The first rows, for a person."""
+        lines = self._lines(most_rows)
+        left_out = self.count - len(lines) + 1
+        return [*lines, f"… and {left_out:,} more rows"] if left_out else lines
+
+    def _lines(self, most_rows: int | None) -> list[str]:
+        lines, size = [row_text([column.name for column in self.columns])], 0
+        for row in self.rows[:most_rows]:
+            lines.append(row_text(row))
+            if (size := size + len(lines[-1])) > _TABLE_CHARACTERS:
+                break
+        return lines
 
     def chart(self, kind: ChartKind, title: str) -> Chart:
         """The first column labels the rest. Rows of (label, name, number) are spread into a series for each name."""
@@ -95,6 +105,6 @@ def _spell(value: Value) -> str:
             return str(value)
 
 
-def _line(row: Sequence[Value]) -> str:
+def row_text(row: Sequence[Value]) -> str:
     cells = (_spell(value).replace("|", r"\|").replace("\n", r"\n") for value in row)
     return " | ".join(cell[:_CELL_CHARACTERS] + "…" * (len(cell) > _CELL_CHARACTERS) for cell in cells)

@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.cache import Cache
 from deskhand.documents.tables.answer import MOST_VALUES, Answer, Column, Value
 from deskhand.documents.tables.database import Database, literal
 from deskhand.documents.tables.loading import load
@@ -20,7 +21,13 @@ _MOST_BYTES = 500_000_000
 
 
 def answer(
-    sql: str, files: Mapping[Source, Mapping[str, Path]], scratch: Path, megabytes: int, rows: int, save_as: str | None
+    sql: str,
+    files: Mapping[Source, Mapping[str, Path]],
+    scratch: Path,
+    cache: Cache,
+    megabytes: int,
+    rows: int,
+    save_as: str | None,
 ) -> Answer:
     database = Database(scratch, megabytes)
     notes: list[str] = []
@@ -28,7 +35,7 @@ def answer(
         _require_one_select(database, sql)
         rewritten, sources = rewrite(sql)
         for n, source in enumerate(sources):
-            notes += load(database, f"file{n}", source, files[source])
+            notes += load(database, cache, f"file{n}", source, files[source])
         # Inside brackets only a query parses, which settles what a PIVOT statement may do.
         database.rows(f"CREATE TABLE result AS FROM (\n{rewritten}\n)")
         columns = database.columns("result")

@@ -20,7 +20,8 @@ from python_calamine import (
 )
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.excel.addresses import Address
+from deskhand.documents.office.addresses import Address
+from deskhand.documents.office.archive import PASSWORD
 from deskhand.documents.tables.hollow_cells import NOT_CALCULATED, hollow_cells
 from deskhand.documents.tables.sources import Options
 from deskhand.documents.tables.spellings import as_number
@@ -107,7 +108,7 @@ def read_sheet(path: Path, options: Options) -> Grid:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheet, notes = _choose_sheet(book, options.sheet)
     except PasswordError:
-        raise DeskhandError("The workbook has a password. Ask for a copy without one.") from None
+        raise DeskhandError(PASSWORD) from None
     except CalamineError as error:
         raise DeskhandError(f"This is not a workbook, or it is damaged or has a password ({error}).") from None
     if (sheet.total_height + 1) * (sheet.total_width + 1) > _MOST_CELLS:

@@ -4,8 +4,10 @@ import re
 import zipfile
 from pathlib import Path
 
-from deskhand.documents.editing.excel.addresses import Address
-from deskhand.documents.reading.archive import Archive
+from deskhand.documents.office.addresses import Address
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.markup import find_all
+from deskhand.documents.office.parts import Part
 
 NOT_CALCULATED = "#NOT_CALCULATED"
 
@@ -40,9 +42,8 @@ def hollow_cells(path: Path, sheet: str) -> dict[tuple[int, int], str]:
 
 
 def _part(archive: Archive, sheet: str) -> str | None:
-    book, links = archive.xml("xl/workbook.xml"), archive.xml("xl/_rels/workbook.xml.rels")
-    if book is None or links is None:
+    book = Part(archive).first("officeDocument")
+    if book is None or book.name.endswith(".bin"):
         return None
-    keys = {value for each in book.iter() if each.get("name") == sheet for k, value in each.items() if k.endswith("id")}
-    targets = (link.get("Target", "") for link in links if link.get("Id") in keys)
-    return next((part for target in targets for part in (f"xl/{target}", target) if part in archive), None)
+    parts = (book.follow(each) for each in find_all(book.root, "sheets/sheet") if each.get("name") == sheet)
+    return next((part.name for part in parts if part), None)

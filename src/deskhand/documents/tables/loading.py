@@ -1,5 +1,6 @@
 """Turn the files of a source into one table, and say what was found in them."""
 
+import json
 import re
 import shutil
 import unicodedata
@@ -9,6 +10,8 @@ from pathlib import Path
 import duckdb
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.cache import Cache
+from deskhand.documents.office.archive import COMPOUND_SIGNATURE
 from deskhand.documents.tables.columns import Typing
 from deskhand.documents.tables.database import Database, literal
 from deskhand.documents.tables.grids import Grid, read_delimited, read_sheet
@@ -16,15 +19,15 @@ from deskhand.documents.tables.layout import Layout
 from deskhand.documents.tables.sources import Options, Source, identifier
 from deskhand.documents.text import open_text
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", COMPOUND_SIGNATURE)
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MOST_COLUMNS = 2000
-_SLOW_ROWS = 250_000
+_CACHED_FROM_BYTES = 1_000_000
 _COLUMNS_SHOWN = 80
 _NOTES_SHOWN = 30
 
 
-def load(database: Database, schema: str, source: Source, files: Mapping[str, Path]) -> list[str]:
+def load(database: Database, cache: Cache, schema: str, source: Source, files: Mapping[str, Path]) -> list[str]:
     """Create `schema.ALIAS`. Several files are stacked by column name, with a column `filename`."""
     database.rows(f"CREATE SCHEMA {schema}")
     is_stack = len(files) > 1 or source.names != tuple(files)
@@ -32,7 +35,7 @@ def load(database: Database, schema: str, source: Source, files: Mapping[str, Pa
     for n, (name, path) in enumerate(files.items()):
         part = f"{schema}_part{n}"
         try:
-            sheet, found = _load_file(database, part, path, source.options)
+            sheet, found = _load_cached(database, cache, part, path, source.options)
         except DeskhandError as error:
             raise DeskhandError(f"{name} cannot be read as a table. {error}") from None
         except duckdb.InvalidInputException as error:
@@ -56,12 +59,39 @@ def _some(items: list[str], most: int) -> list[str]:
     return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more"]
 
 
+def _load_cached(
+    database: Database, cache: Cache, table: str, path: Path, options: Options
+) -> tuple[str | None, list[str]]:
+    """A large file is parsed once. The cache holds a line with its sheet and notes, then its table as Parquet."""
+    if path.stat().st_size < _CACHED_FROM_BYTES or path.suffix.lower() in (".parquet", *_JSON_SUFFIXES):
+        return _load_file(database, table, path, options)
+    copy = database.new_file()
+
+    def write(entry: Path) -> None:
+        found = _load_file(database, table, path, options)
+        database.rows(f"COPY {table} TO {literal(copy)} (FORMAT parquet)")
+        with entry.open("r+b") as file, copy.open("rb") as rows:
+            file.write(f"{json.dumps(found)}\n".encode())
+            shutil.copyfileobj(rows, file)
+
+    with cache.open(path, f"table {options.model_dump_json()}", write) as kept:
+        sheet, notes = json.loads(kept.readline())
+        if not copy.exists():
+            with copy.open("wb") as file:
+                shutil.copyfileobj(kept, file)
+            _view_parquet(database, table, copy)
+    return sheet, notes
+
+
+def _view_parquet(database: Database, table: str, copy: Path) -> None:
+    database.rows(f"CREATE VIEW {table} AS FROM read_parquet({literal(copy)}, hive_partitioning=false)")
+
+
 def _load_file(database: Database, table: str, path: Path, options: Options) -> tuple[str | None, list[str]]:
     with path.open("rb") as file:
         start = file.read(512)
     if start.startswith(b"PAR1"):
-        copy = shutil.copyfile(path, database.new_file())
-        database.rows(f"CREATE VIEW {table} AS FROM read_parquet({literal(copy)}, hive_partitioning=false)")
+        _view_parquet(database, table, shutil.copyfile(path, database.new_file()))
         return None, []
     if path.suffix.lower() in _JSON_SUFFIXES:
         return None, _load_json(database, table, path)
@@ -98,10 +128,7 @@ def _load_grid(database: Database, table: str, grid: Grid, options: Options) -> 
     typing = Typing(database, names, options, grid)
     database.rows(f"CREATE TABLE {table} AS {typing.select()}")
     database.rows("DROP TABLE raw")
-    advice = ["Each query loads this file anew. For many queries, save it as .parquet once."] * (
-        max(counts) > _SLOW_ROWS
-    )
-    return [*grid.notes, *layout.notes(), *typing.notes, *advice]
+    return [*grid.notes, *layout.notes(), *typing.notes]
 
 
 def _distinct_names(names: dict[int, str]) -> dict[int, str]:

@@ -14,8 +14,8 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from deskhand.core.errors import DeskhandError
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|('(?:[^']|'')*'|"(?:[^"]|"")*"|\w+(?:\.\w+)*|:=|=>|\S)""", re.DOTALL)
-_READER = re.compile(r"read_(csv|tsv|xlsx?|excel|ods|(nd)?json|parquet)(_auto)?|parquet_scan|st_read")
-_FILE = re.compile(r"""'.*(\.\w+|\*)'|".*\.\w+"|[\w.]+\.(csv|tsv|xlsx?|ods|jsonl?|parquet)""", re.IGNORECASE)
+_READER = re.compile(r"read_(csv|tsv|xls[xmb]?|excel|ods|(nd)?json|parquet)(_auto)?|parquet_scan|st_read")
+_FILE = re.compile(r"""'.*(\.\w+|\*)'|".*\.\w+"|[\w.]+\.(csv|tsv|xls[xmb]?|ods|jsonl?|parquet)""", re.IGNORECASE)
 _BEFORE_TABLE = {"from", "join", "describe", "summarize", "pivot", "unpivot", "table"}
 _CLAUSES = {"select", "from", "where", "group", "having", "qualify", "order", "window", "limit", "values"}
 _ALWAYS_ON = {"auto_detect", "union_by_name", "sample_size", "null_padding", "encoding", "format", "filename"}

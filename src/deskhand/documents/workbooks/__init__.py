@@ -15,6 +15,8 @@ class Workbook:
     notes: tuple[str, ...]
     """Where each table lies, and what its totals and first formulas came to."""
     report: Report
+    excerpt: tuple[str, ...]
+    """The first rows of each sheet, for a person to judge it by."""
 
 
 def create(sheets: Sequence[Sheet]) -> Workbook:
@@ -31,4 +33,6 @@ def create(sheets: Sequence[Sheet]) -> Workbook:
     report = check("new.xlsx", data)
     if problem:
         report = replace(report, checked=("opens",), problems=(problem, *report.problems))
-    return Workbook(data, tuple(table.summary() for table in tables), report)
+    return Workbook(
+        data, tuple(table.summary() for table in tables), report, tuple(table.excerpt() for table in tables)
+    )

@@ -8,19 +8,19 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from python_calamine import CalamineWorkbook
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.excel.addresses import Address
 from deskhand.documents.editing.excel.book import require_sheet_name
 from deskhand.documents.editing.excel.formulas import Formula, copied, stored_form
 from deskhand.documents.editing.excel.values import Expects, typed
-from deskhand.documents.tables import Value
+from deskhand.documents.office.addresses import Address, address_at
+from deskhand.documents.tables.answer import Value, row_text
 from deskhand.documents.workbooks.outline import MOST_ROWS, Column, Sheet
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
 
+_EXCERPT_ROWS = 20
 _MOST_COLUMNS = 16_000
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _TOTALS = {"sum": "SUM", "average": "AVERAGE", "min": "MIN", "max": "MAX", "count": "COUNTA"}
@@ -43,12 +43,22 @@ class Table:
     def column_values(self, column: int) -> list[Value]:
         return [value for row in range(1, self.last_row + 1) if (value := self.values.get((row, column))) is not None]
 
+    def excerpt(self) -> str:
+        def line(row: int) -> str:
+            return row_text([self.values.get((row, n), "") for n in range(len(self.sheet.columns))])
+
+        shown = min(self.last_row, _EXCERPT_ROWS)
+        lines = [f"# Sheet: {self.sheet.name}", *map(line, range(shown + 1))]
+        lines += [f"… and {self.last_row - shown:,} more rows"] if shown < self.last_row else []
+        lines += [line(self.last_row + 1)] if self.has_totals else []
+        return "\n".join([*lines, *(f"[Chart: {chart.title or chart.kind}]" for chart in self.sheet.charts)])
+
     def summary(self) -> str:
-        corner = xl_rowcol_to_cell(self.last_row, len(self.sheet.columns) - 1)
+        corner = address_at(self.last_row, len(self.sheet.columns) - 1)
         told = [f"{self.sheet.name}: " + (f"data in A2:{corner}." if self.last_row else "only a header.")]
         lone = {*map(place_of, self.sheet.formulas), *(p for p in self.formulas if p[0] in (1, self.last_row + 1))}
         results = [
-            f"{xl_rowcol_to_cell(*place)} = {f'{value:.12g}' if isinstance(value, float) else value}"
+            f"{address_at(*place)} = {f'{value:.12g}' if isinstance(value, float) else value}"
             for place in sorted(lone)
             if (value := self.values.get(place)) is not None
         ]
@@ -56,7 +66,7 @@ class Table:
             told.append(", ".join(results[:30]) + ".")
         texts = (place for place, value in self.values.items() if isinstance(value, str) and value.startswith("="))
         if place := next((place for place in texts if place not in self.formulas and place[0]), None):
-            told.append(f"Values that begin with =, as in {xl_rowcol_to_cell(*place)}, are text, not formulas.")
+            told.append(f"Values that begin with =, as in {address_at(*place)}, are text, not formulas.")
         return " ".join(told)
 
 
@@ -150,7 +160,7 @@ def _put_totals(table: Table) -> None:
     columns, row = table.sheet.columns, table.last_row + 1
     for n, column in enumerate(columns):
         if column.total:
-            area = f"{xl_rowcol_to_cell(1, n)}:{xl_rowcol_to_cell(table.last_row, n)}"
+            area = f"{address_at(1, n)}:{address_at(table.last_row, n)}"
             table.formulas[row, n] = Formula(f"{_TOTALS[column.total]}({area})")
     kinds = {column.total for column in columns if column.total}
     labels = _LABELS.get(kinds.pop() if len(kinds) == 1 else "sum", ("Total", "合计"))

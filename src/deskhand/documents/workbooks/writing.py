@@ -10,11 +10,10 @@ from itertools import product
 from typing import Any
 
 import xlsxwriter
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.charts import GRID, PALETTE
-from deskhand.documents.editing.excel.addresses import Area
+from deskhand.documents.charts import DEEP, GRID, PALETTE
+from deskhand.documents.office.addresses import Area, address_at
 from deskhand.documents.tables import Value
 from deskhand.documents.workbooks import looks
 from deskhand.documents.workbooks.cells import Place, Table
@@ -22,7 +21,7 @@ from deskhand.documents.workbooks.native_charts import SIZE, native_chart
 
 Look = Mapping[str, object]
 
-_HEADER: Look = {"bold": True, "font_color": "#FFFFFF", "bg_color": PALETTE[0], "text_wrap": True}
+_HEADER: Look = {"bold": True, "font_color": "#FFFFFF", "bg_color": DEEP, "text_wrap": True}
 _BODY: Look = {"bottom": 1, "bottom_color": GRID}
 _TOTALS: Look = {"bold": True, "top": 1, "top_color": PALETTE[0], "bg_color": "#EEF3F9"}
 _ROW_POINTS = 15
@@ -154,7 +153,7 @@ class _SheetWriter:
     def _fills(self) -> None:
         """As rules, so that a cell changes colour with its value."""
         for n, column in enumerate(self._columns):
-            cell = xl_rowcol_to_cell(1, n)
+            cell = address_at(1, n)
             for match, colour in column.fills.items():
                 if comparison := re.fullmatch(r"\s*(<=|>=|<>|<|>|=)?\s*(-?\d+(?:\.\d+)?%?)\s*", match):
                     test = f"=AND(ISNUMBER({cell}),{cell}{comparison[1] or '='}{comparison[2]})"
@@ -169,7 +168,7 @@ class _SheetWriter:
         sheet.hide_gridlines(2)
         if self._is_filtered:
             sheet.autofilter(0, 0, self._table.last_row, len(self._columns) - 1)
-        sheet.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(self._last_row, len(self._columns))}"})
+        sheet.ignore_errors({"number_stored_as_text": f"A1:{address_at(self._last_row, len(self._columns))}"})
         sheet.set_paper(_A4)
         if width > _PORTRAIT_DIGITS or self._table.sheet.charts:
             sheet.set_landscape()

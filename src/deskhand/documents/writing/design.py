@@ -9,7 +9,7 @@ COLOURS = {
     "ink": charts.INK[1:],
     "muted": charts.MUTED[1:],
     "accent": charts.PALETTE[0][1:],
-    "deep": "17365D",
+    "deep": charts.DEEP[1:],
     "rule": "D3DAE3",
     "tint": "F2F5F9",
 }

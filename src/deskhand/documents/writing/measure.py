@@ -11,7 +11,7 @@ from functools import cache
 
 from PIL import ImageFont
 
-from deskhand.documents.writing.syntax import is_wide
+from deskhand.documents.fonts import is_wide
 from deskhand.documents.writing.tree import Line, Picture, Table, Text
 
 # A line may break after a space or a hyphen, and around a CJK character, though not before closing punctuation.

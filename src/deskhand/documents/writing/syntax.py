@@ -1,13 +1,14 @@
 """The Markdown dialect: GitHub's, with footnotes and a few directives, bent toward what models really write."""
 
 import re
-import unicodedata
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis
 from mdit_py_plugins.footnote import footnote_plugin
+
+from deskhand.documents.fonts import is_wide
 
 _DIRECTIVES = {
     "contents": re.compile(r"\[\[?_?(?:toc|目录)_?\]\]?|<!--\s*toc\s*-->", re.IGNORECASE),
@@ -35,10 +36,6 @@ def dialect(*, slides: bool) -> MarkdownIt:
     parser.core.ruler.before("inline", "spaced_paths", _bracket_spaced_paths)
     parser.inline.ruler.at("emphasis", _emphasis)
     return parser
-
-
-def is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in "WF"
 
 
 def _directive(state: StateBlock, line: int, end: int, silent: bool) -> bool:

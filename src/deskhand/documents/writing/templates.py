@@ -7,7 +7,7 @@ from string import Template
 from typing import Any
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.package import Package
 from deskhand.documents.writing.tree import Document, plain
 
 STALE_PROPERTIES = ("thumbnail", "extended-properties", "origin")

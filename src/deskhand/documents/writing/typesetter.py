@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -21,13 +20,8 @@ def typeset(source: str, files: Mapping[str, bytes], *, form: Literal["pdf", "pn
         for name, data in {**files, "main.typ": source.encode()}.items():
             Path(root, name).write_bytes(data)
         try:
-            output = typst.compile(str(Path(root, "main.typ")), root=root, font_paths=_fonts(), format=form, ppi=ppi)
+            output = typst.compile(str(Path(root, "main.typ")), root=root, format=form, ppi=ppi)
         except typst.TypstError as error:
             raise TypesettingError(f"The PDF could not be typeset: {error.message}. Try a docx instead.") from None
     assert isinstance(output, bytes)
     return output
-
-
-@cache
-def _fonts() -> typst.Fonts:
-    return typst.Fonts()

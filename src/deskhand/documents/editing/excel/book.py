@@ -8,9 +8,10 @@ from lxml import etree
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import require_storable
-from deskhand.documents.editing.elements import Element, add, child, children, ensure, name_of, parent_of, qualified
 from deskhand.documents.editing.excel.styles import Styles
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.elements import add, child, children, ensure, parent_of, qualified
+from deskhand.documents.office.markup import Element, name_of
+from deskhand.documents.office.package import Package
 
 _WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
 _FORMULAS = ("f", "formula", "formula1", "formula2", "definedName", "calculatedColumnFormula", "totalsRowFormula")

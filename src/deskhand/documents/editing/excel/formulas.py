@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.excel.addresses import Address
+from deskhand.documents.office.addresses import Address
 
 _TEXT = r'"(?:[^"]|"")*"'
 _SHEET = r"'(?:[^']|'')*'"

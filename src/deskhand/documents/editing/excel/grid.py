@@ -5,19 +5,10 @@ from bisect import bisect
 from copy import deepcopy
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.elements import (
-    Element,
-    add,
-    child,
-    children,
-    ensure,
-    keep_spaces,
-    make,
-    parent_of,
-    remove,
-)
-from deskhand.documents.editing.excel.addresses import Address, Area
 from deskhand.documents.editing.excel.formulas import Formula, copied
+from deskhand.documents.office.addresses import Address, Area
+from deskhand.documents.office.elements import add, child, children, ensure, keep_spaces, make, parent_of, remove
+from deskhand.documents.office.markup import Element
 
 _BEFORE_COLUMNS = ("sheetPr", "dimension", "sheetViews", "sheetFormatPr")
 _DEFAULT_WIDTH = 8.43

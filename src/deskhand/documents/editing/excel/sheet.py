@@ -3,17 +3,17 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime, time, timedelta
-from unicodedata import east_asian_width
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import quoted
-from deskhand.documents.editing.elements import child
-from deskhand.documents.editing.excel.addresses import Address, Area
 from deskhand.documents.editing.excel.book import Book
 from deskhand.documents.editing.excel.formulas import Formula
 from deskhand.documents.editing.excel.grid import Grid
 from deskhand.documents.editing.excel.tables import Table
 from deskhand.documents.editing.excel.values import Expects, Given, Typed, serial, typed
+from deskhand.documents.fonts import text_width
+from deskhand.documents.office.addresses import Address, Area
+from deskhand.documents.office.elements import child
 
 _MAX_FITTED_WIDTH = 60
 
@@ -80,7 +80,7 @@ class SheetEditor:
         if content is not None and model.row != at.row:
             grid.copy_height(model.row, at.row)
         if self._is_new and not isinstance(content, Formula):
-            grid.widen(at.column, min(_width(str(content or "")) + 2, _MAX_FITTED_WIDTH))
+            grid.widen(at.column, min(text_width(str(content or "").removesuffix(" 00:00:00")) + 2, _MAX_FITTED_WIDTH))
         for table in self._tables:
             table.follow_total(at, content)
         self.account.append(f"{self._name}!{at}: {old} → {new}" if old else f"{self._name}!{at}: {new}")
@@ -149,7 +149,3 @@ def _describe(content: Typed | Formula) -> str:
 
 def _date_format(shown: str) -> str:
     return "yyyy\\-mm\\-dd" + (" hh:mm:ss" if " " in shown else "")
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text.removesuffix(" 00:00:00"))

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from lxml import etree
 
-from deskhand.documents.editing.elements import Element, add, child, children, ensure
 from deskhand.documents.editing.excel.values import Expects
-from deskhand.documents.editing.package import Package
+from deskhand.documents.office.elements import add, child, children, ensure
+from deskhand.documents.office.markup import Element
+from deskhand.documents.office.package import Package
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 _PLAIN = """<styleSheet xmlns="{}"><fonts><font/></fonts><fills><fill><patternFill patternType="none"/></fill>\

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.elements import Element, child, children, ensure, remove
-from deskhand.documents.editing.excel.addresses import Address, Area
 from deskhand.documents.editing.excel.formulas import BRACKETS, Formula, copied
 from deskhand.documents.editing.excel.grid import Grid, escaped
+from deskhand.documents.office.addresses import Address, Area
+from deskhand.documents.office.elements import child, children, ensure, remove
+from deskhand.documents.office.markup import Element
 
 
 class Table:

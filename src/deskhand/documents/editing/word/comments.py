@@ -4,19 +4,11 @@ from lxml import etree
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import quoted
-from deskhand.documents.editing.elements import (
-    Element,
-    add,
-    ancestors,
-    descendants,
-    make,
-    name_of,
-    parent_of,
-    qualified,
-)
-from deskhand.documents.editing.package import Package
 from deskhand.documents.editing.word.markup import get, new_run, put, run_text, runs
 from deskhand.documents.editing.word.revisions import AUTHOR, Reviser
+from deskhand.documents.office.elements import add, ancestors, descendants, make, parent_of, qualified
+from deskhand.documents.office.markup import Element, name_of
+from deskhand.documents.office.package import Package
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 

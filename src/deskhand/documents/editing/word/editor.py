@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from deskhand.documents.editing import matching
-from deskhand.documents.editing.elements import Element, child, children, descendants, remove
 from deskhand.documents.editing.locating import Match, Target
 from deskhand.documents.editing.matching import Hunk
-from deskhand.documents.editing.package import Package
 from deskhand.documents.editing.word.comments import add_comment
 from deskhand.documents.editing.word.markup import get, is_on, look_of
 from deskhand.documents.editing.word.paragraphs import heading_styles, insert_paragraphs, model_beside
@@ -15,6 +13,9 @@ from deskhand.documents.editing.word.passages import Passage, passages
 from deskhand.documents.editing.word.revisions import Reviser
 from deskhand.documents.editing.word.rows import delete_row, insert_row, row_of
 from deskhand.documents.editing.word.wording import reword
+from deskhand.documents.office.elements import child, children, descendants, remove
+from deskhand.documents.office.markup import Element
+from deskhand.documents.office.package import Package
 
 
 class WordEditor:

@@ -6,8 +6,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from deskhand.documents.editing.elements import (
-    Element,
+from deskhand.documents.office.elements import (
     add,
     ancestors,
     child,
@@ -15,10 +14,10 @@ from deskhand.documents.editing.elements import (
     ensure,
     keep_spaces,
     make,
-    name_of,
     qualified,
     remove,
 )
+from deskhand.documents.office.markup import Element, name_of
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\v", "cr": "\v", "noBreakHyphen": "‑"}
 _REVISIONS = ("ins", "del", "moveFrom", "moveTo", "cellIns", "cellDel", "cellMerge")

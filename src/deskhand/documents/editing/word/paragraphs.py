@@ -1,9 +1,10 @@
 """Insert whole paragraphs that look like their neighbours."""
 
-from deskhand.documents.editing.elements import Element, child, children, ensure, make, name_of, remove
 from deskhand.documents.editing.word.markup import fresh, get, mark_properties, new_paragraph, run_text, runs
 from deskhand.documents.editing.word.passages import neighbour
 from deskhand.documents.editing.word.revisions import Reviser
+from deskhand.documents.office.elements import child, children, ensure, make, remove
+from deskhand.documents.office.markup import Element, name_of
 
 
 def heading_styles(styles: Element) -> set[str | None]:

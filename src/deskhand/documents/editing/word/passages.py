@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from deskhand.documents.editing.elements import Element, ancestors, child, descendants, keep_spaces, name_of, parent_of
 from deskhand.documents.editing.word.markup import content, get, run_text, runs, text_of
 from deskhand.documents.editing.word.revisions import Reviser
+from deskhand.documents.office.elements import ancestors, child, descendants, keep_spaces, parent_of
+from deskhand.documents.office.markup import Element, name_of
 
 
 @dataclass(frozen=True)

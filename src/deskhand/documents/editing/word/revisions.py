@@ -5,20 +5,19 @@ from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import count
 
-from deskhand.documents.editing.elements import (
-    Element,
+from deskhand.documents.editing.word.markup import content, fresh, get, mark_properties, put, runs
+from deskhand.documents.office.elements import (
     ancestors,
     child,
     children,
     descendants,
     ensure,
     make,
-    name_of,
     parent_of,
     qualified,
     remove,
 )
-from deskhand.documents.editing.word.markup import content, fresh, get, mark_properties, put, runs
+from deskhand.documents.office.markup import Element, name_of
 
 AUTHOR = "Deskhand"
 _INSERTIONS = ("ins", "moveTo")

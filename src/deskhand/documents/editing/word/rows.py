@@ -4,19 +4,10 @@ from collections.abc import Sequence
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.editing.edits import quoted
-from deskhand.documents.editing.elements import (
-    Element,
-    add,
-    ancestors,
-    child,
-    descendants,
-    make,
-    name_of,
-    parent_of,
-    remove,
-)
 from deskhand.documents.editing.word.markup import content, fresh, get, new_paragraph, put
 from deskhand.documents.editing.word.revisions import Reviser
+from deskhand.documents.office.elements import add, ancestors, child, descendants, make, parent_of, remove
+from deskhand.documents.office.markup import Element, name_of
 
 _RANGE_ENDS = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "permStart", "permEnd")
 

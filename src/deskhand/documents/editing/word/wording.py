@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from deskhand.documents.editing.elements import Element, ancestors, child, make, name_of, parent_of, remove
 from deskhand.documents.editing.matching import Hunk
 from deskhand.documents.editing.word.markup import get, new_run, run_text, runs
 from deskhand.documents.editing.word.passages import Passage, Piece, fields, neighbour
 from deskhand.documents.editing.word.revisions import Reviser, release_controls
+from deskhand.documents.office.elements import ancestors, child, make, parent_of, remove
+from deskhand.documents.office.markup import Element, name_of
 
 
 def reword(passage: Passage, hunks: Sequence[Hunk], reviser: Reviser) -> None:

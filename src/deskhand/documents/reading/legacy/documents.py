@@ -13,8 +13,8 @@ import anydoc
 import office_oxide
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.archive import PASSWORD
 from deskhand.documents.reading import notation, rich_text
-from deskhand.documents.reading.archive import PASSWORD
 
 _Node = dict[str, Any]
 _DELETION = re.compile(rb"\x63\x48.\x00\x64\x68", re.DOTALL)  # Its author and time, as character properties.

@@ -12,8 +12,9 @@ from xlrd.biffh import unpack_unicode  # type: ignore[import-untyped]
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula  # type: ignore[import-untyped]
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.addresses import address_at, column_letters
+from deskhand.documents.office.archive import PASSWORD
 from deskhand.documents.reading import notation, number_formats, sheets
-from deskhand.documents.reading.archive import PASSWORD
 from deskhand.documents.reading.sheets import Cell, Row
 
 # Record types, from [MS-XLS] 2.3.
@@ -72,15 +73,15 @@ def _bare_values(path: Path) -> Iterator[str]:
 def _sheet(sheet: xlrd.sheet.Sheet, extras: _Extras) -> Iterator[str]:
     yield sheets.title(sheet.name, hidden=bool(sheet.visibility))
     yield from sheets.rows(_row(sheet, row, extras) for row in range(sheet.nrows))
-    merged = [f"{sheets.address(r, c)}:{sheets.address(r2 - 1, c2 - 1)}" for r, r2, c, c2 in sheet.merged_cells]
+    merged = [f"{address_at(r, c)}:{address_at(r2 - 1, c2 - 1)}" for r, r2, c, c2 in sheet.merged_cells]
     yield from sheets.listed("Merged", merged)
-    hidden = [sheets.letters(column) for column, info in sheet.colinfo_map.items() if info.hidden]
+    hidden = [column_letters(column) for column, info in sheet.colinfo_map.items() if info.hidden]
     yield from sheets.listed("Hidden columns", hidden)
     for link in sheet.hyperlink_list:
         if isinstance(link.url_or_path, str):
-            yield from notation.aside(f"Link at {sheets.address(link.frowx, link.fcolx)}", [link.url_or_path])
+            yield from notation.aside(f"Link at {address_at(link.frowx, link.fcolx)}", [link.url_or_path])
     for position, note in sheet.cell_note_map.items():
-        yield from notation.comment(note.author, [notation.one_line([note.text])], on=sheets.address(*position))
+        yield from notation.comment(note.author, [notation.one_line([note.text])], on=address_at(*position))
     notes = {note.text for note in sheet.cell_note_map.values()}
     for box in extras.boxes:
         yield from notation.aside("Text box", [] if box in notes else box.splitlines())

@@ -9,10 +9,11 @@ from typing import IO
 from xlrd import error_text_from_code  # type: ignore[import-untyped]
 from xlrd.sheet import unpack_RK  # type: ignore[import-untyped]
 
+from deskhand.documents.office.addresses import address_at
+from deskhand.documents.office.parts import Part
 from deskhand.documents.reading import notation, number_formats, sheets
 from deskhand.documents.reading.ooxml import drawings
 from deskhand.documents.reading.ooxml.cells import FORMATS
-from deskhand.documents.reading.ooxml.package import Part
 from deskhand.documents.reading.sheets import Cell, Row
 
 _ROW, _SHORT_NUMBER, _ERROR, _BOOLEAN, _NUMBER, _STRING, _SHARED_STRING = 0, 2, 3, 4, 5, 6, 7
@@ -71,7 +72,7 @@ def _sheet(sheet: Part, values: _Values) -> Iterator[str]:
                 row.cells.append(Cell(_integer(body[:4]), values.text(stored, body), formula))
             elif kind == _MERGED:
                 top, bottom, left, right = struct.unpack_from("<4I", body)
-                merged.append(f"{sheets.address(top, left)}:{sheets.address(bottom, right)}")
+                merged.append(f"{address_at(top, left)}:{address_at(bottom, right)}")
             elif kind == _MARGINS:
                 for index, text in enumerate(_strings(body[2:])):
                     margins.extend(sheets.printed("Footer" if index % 2 else "Header", text))
@@ -94,7 +95,7 @@ def _comments(sheet: Part) -> Iterator[str]:
             author, row, column = struct.unpack_from("<II4xI", body)
         elif kind == _COMMENT_TEXT:
             text = notation.one_line([_string(body[1:])])
-            yield from notation.comment(authors.get(author), [text], on=sheets.address(row, column))
+            yield from notation.comment(authors.get(author), [text], on=address_at(row, column))
 
 
 def _records(part: Part | None) -> Iterator[tuple[int, bytes]]:

@@ -10,9 +10,11 @@ from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import column_index_from_string
 
-from deskhand.documents.reading import markup, number_formats, sheets
-from deskhand.documents.reading.markup import Element, find, find_all
-from deskhand.documents.reading.ooxml.package import Part
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import address_at
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
+from deskhand.documents.reading import number_formats
 from deskhand.documents.reading.sheets import Cell, Row
 
 # Formats that Excel has built in, and so does not spell out in the file. From 27 on, East Asian dates and times.
@@ -77,9 +79,9 @@ class Grid:
     def rows(self) -> Iterator[Row]:
         number = 0
         for element in _stream(self.part, "row", "worksheet", "chartsheet", "macrosheet"):
-            if markup.name(element) != "row":
+            if markup.name_of(element) != "row":
                 self.root = element
-            elif markup.name(next(element.iterancestors())) == "sheetData":  # A control's anchor has a row too.
+            elif markup.name_of(next(element.iterancestors())) == "sheetData":  # A control's anchor has a row too.
                 number = markup.integer(element.get("r"), number + 1)
                 yield Row(number, list(self._cells(element, number)), element.get("hidden") in ("1", "true"))
 
@@ -90,14 +92,14 @@ class Grid:
             column = column_index_from_string(address.rstrip("0123456789")) - 1 if address else column + 1
             text = stored = formula = None
             for child in cell:
-                match markup.name(child):
+                match markup.name_of(child):
                     case "v" if child.text or cell.get("t") == "str":
                         stored = child.text or ""
                         text = self.values.text(cell, stored)
                     case "is":
                         text = rich_text(child)
                     case "f":
-                        formula = self._formula(child, sheets.address(number - 1, column))
+                        formula = self._formula(child, address_at(number - 1, column))
             if text or formula:
                 yield Cell(column, self.values.result(text, stored) if formula else text or "", formula)
 

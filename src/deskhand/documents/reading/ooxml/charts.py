@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Iterator
 from itertools import groupby
 
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.number_formats import display
 
 _MAX_POINTS = 500
@@ -14,7 +15,9 @@ _Points = dict[int, str]
 
 
 def chart(root: Element | None) -> Iterator[str]:
-    kinds = [markup.name(each) for each in find_all(root, "chart/plotArea/*") if markup.name(each).endswith("Chart")]
+    kinds = [
+        markup.name_of(each) for each in find_all(root, "chart/plotArea/*") if markup.name_of(each).endswith("Chart")
+    ]
     kind = ", ".join(dict.fromkeys(each.removesuffix("Chart") for each in kinds))
     yield f"[Chart{f' ({kind})' if kind else ''}] {_title(find(root, 'chart/title'))}".rstrip()
     yield from notation.aside("Axes", ["; ".join(filter(None, map(_title, find_all(root, "chart/plotArea/*/title"))))])

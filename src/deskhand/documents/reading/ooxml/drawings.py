@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from deskhand.documents.reading import markup, notation, sheets
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import address_at
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part, chosen
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.numerals import numeral
 from deskhand.documents.reading.ooxml.charts import chart
 from deskhand.documents.reading.ooxml.equations import equation
-from deskhand.documents.reading.ooxml.package import Part, chosen
 
 _NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
 
@@ -18,7 +20,7 @@ _NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc":
 def shapes(elements: Iterable[Element], part: Part) -> Iterator[str]:
     """All that can be read in these elements and below them."""
     for element in elements:
-        match markup.name(element):
+        match markup.name_of(element):
             case "AlternateContent":
                 yield from shapes(chosen(element), part)
             case "sp" | "cxnSp":
@@ -49,7 +51,7 @@ def on_sheet(sheet: Part) -> Iterator[str]:
     for drawing in sheet.related("drawing"):
         for anchor in find_all(drawing.root, "*"):
             row, column = (markup.integer(markup.text(find(find(anchor, "//from"), tag))) for tag in ("row", "col"))
-            yield from notation.aside(f"At {sheets.address(row, max(column, 0))}", shapes([anchor], drawing))
+            yield from notation.aside(f"At {address_at(row, max(column, 0))}", shapes([anchor], drawing))
 
 
 def picture(description: Element | None, part: Part) -> str:
@@ -82,7 +84,7 @@ def paragraphs(body: Element | None, part: Part, *, bulleted: bool = False) -> I
 
 
 def _run(run: Element) -> str:
-    match markup.name(run):
+    match markup.name_of(run):
         case "br":
             return "\n"
         case "m" | "AlternateContent":

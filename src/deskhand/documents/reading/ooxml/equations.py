@@ -1,7 +1,7 @@
 """Office equations in a linear form like LaTeX. Their bare text would run a fraction's two halves together."""
 
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element
 
 _FORMS = {
     "f": "\\frac{{{num}}}{{{den}}}",
@@ -29,10 +29,12 @@ def equation(element: Element) -> str:
 
 
 def _linear(element: Element) -> str:
-    tag = markup.name(element)
+    tag = markup.name_of(element)
     if tag == "t":
         return element.text or ""
-    children = [(markup.name(child), _linear(child)) for child in element if not markup.name(child).endswith("Pr")]
+    children = [
+        (markup.name_of(child), _linear(child)) for child in element if not markup.name_of(child).endswith("Pr")
+    ]
     if tag in _FORMS:
         sign = markup.value(element, f"{tag}Pr/chr") or _DEFAULT_SIGNS.get(tag, "")
         blank = dict.fromkeys(("e", "num", "den", "sub", "sup", "deg", "lim", "fName"), "")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, integer, value
+from deskhand.documents.office.markup import Element, attribute, find, find_all, integer, value
 from deskhand.documents.reading.numerals import numeral
 
 _BODY_TEXT = 9

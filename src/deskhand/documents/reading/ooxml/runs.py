@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, value
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, attribute, find, find_all, value
+from deskhand.documents.reading import notation
 
 CHANGES = {"ins": "inserted", "del": "deleted", "moveTo": "moved here", "moveFrom": "moved away"}
 
@@ -67,19 +68,19 @@ class Field:
 
 
 def change(element: Element) -> Mark:
-    return Mark(notation.change(CHANGES[markup.name(element)], attribute(element, "author")), "]")
+    return Mark(notation.change(CHANGES[markup.name_of(element)], attribute(element, "author")), "]")
 
 
 def appearance(run: Element) -> Marks:
     """The formatting that changes what a run means."""
-    settings = {markup.name(each) for each in find_all(run, "rPr/*") if _is_on(each)}
+    settings = {markup.name_of(each) for each in find_all(run, "rPr/*") if _is_on(each)}
     hidden = (Mark("[hidden: ", "]"),) if "vanish" in settings else ()
     return hidden + ((Mark("~~", "~~"),) if settings & {"strike", "dstrike"} else ())
 
 
 def characters(element: Element, before: str) -> str:
     """What a child of a run adds to the text, of which `before` is the end so far."""
-    tag = markup.name(element)
+    tag = markup.name_of(element)
     if tag in ("t", "delText"):
         text = element.text or ""
         # Ten to the sixth must not read as 106.

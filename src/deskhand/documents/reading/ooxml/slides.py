@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.ooxml import drawings
-from deskhand.documents.reading.ooxml.package import Part
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = {"hdr": "Header", "ftr": "Footer", "dt": "Date"}

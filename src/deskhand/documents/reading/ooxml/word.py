@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, value
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, attribute, find, find_all, value
+from deskhand.documents.office.parts import Part, chosen
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.ooxml import drawings, runs
 from deskhand.documents.reading.ooxml.equations import equation
 from deskhand.documents.reading.ooxml.numbering import Numbering, Styles
-from deskhand.documents.reading.ooxml.package import Part, chosen
 from deskhand.documents.reading.ooxml.runs import Field, Mark, Marks, Paragraph
 
 _MAX_COLUMNS = 63
@@ -84,7 +85,7 @@ class _Story:
     def blocks(self, elements: Iterable[Element], asides: list[str] | None = None) -> Iterator[str]:
         """If `asides` is given, what would follow each paragraph is put there instead."""
         for element in elements:
-            match markup.name(element):
+            match markup.name_of(element):
                 case "p":
                     text, following = self._paragraph(element)
                     yield from [text] if text else []
@@ -138,7 +139,7 @@ class _Story:
 
     def _inline(self, elements: Iterable[Element], marks: Marks, paragraph: Paragraph) -> None:
         for element in elements:
-            match tag := markup.name(element):
+            match tag := markup.name_of(element):
                 case "r":
                     self._run(element, marks + runs.appearance(element), paragraph)
                 case "hyperlink" if url := self.part.url(element):
@@ -161,7 +162,7 @@ class _Story:
 
     def _run(self, elements: Iterable[Element], marks: Marks, paragraph: Paragraph) -> None:
         for element in elements:
-            match tag := markup.name(element):
+            match tag := markup.name_of(element):
                 case "fldChar":
                     self._field_sign(element, marks, paragraph)
                 case "instrText" | "delInstrText" if self._fields:
@@ -204,7 +205,7 @@ class _Story:
 
     def _drawing(self, elements: Iterable[Element]) -> Iterator[str]:
         for element in elements:
-            match markup.name(element):
+            match markup.name_of(element):
                 case "txbxContent":
                     yield from notation.aside("Text box", _Story(self.document, self.part).blocks(element))
                 case "textpath":
@@ -226,4 +227,4 @@ class _Story:
 def _nearest(parent: Element, tag: str) -> Iterator[Element]:
     """A table's rows or a row's cells, which content controls may wrap."""
     for child in parent:
-        yield from [child] if markup.name(child) == tag else _nearest(child, tag)
+        yield from [child] if markup.name_of(child) == tag else _nearest(child, tag)

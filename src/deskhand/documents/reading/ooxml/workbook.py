@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from deskhand.documents.reading import markup, notation, sheets
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import column_letters
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
+from deskhand.documents.reading import notation, sheets
 from deskhand.documents.reading.ooxml import drawings
 from deskhand.documents.reading.ooxml.cells import Grid, Values, rich_text
-from deskhand.documents.reading.ooxml.package import Part
 
 
 def read(main: Part) -> Iterator[str]:
@@ -29,7 +31,7 @@ def read(main: Part) -> Iterator[str]:
 def _layout(root: Element | None, sheet: Part) -> Iterator[str]:
     yield from sheets.listed("Merged", [each.get("ref", "") for each in find_all(root, "mergeCells/mergeCell")])
     hidden = [
-        ":".join(sheets.letters(max(markup.integer(each.get(end)) - 1, 0)) for end in ("min", "max"))
+        ":".join(column_letters(max(markup.integer(each.get(end)) - 1, 0)) for end in ("min", "max"))
         for each in find_all(root, "cols/col")
         if each.get("hidden") in ("1", "true")
     ]
@@ -63,4 +65,4 @@ def _comments(sheet: Part, people: dict[str | None, str | None]) -> Iterator[str
 
 def _margins(root: Element | None) -> Iterator[str]:
     for each in find_all(root, "headerFooter/*"):
-        yield from sheets.printed("Header" if markup.name(each).endswith("Header") else "Footer", markup.text(each))
+        yield from sheets.printed("Header" if markup.name_of(each).endswith("Header") else "Footer", markup.text(each))

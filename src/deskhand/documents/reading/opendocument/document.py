@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.reading import markup, notation, sheets
-from deskhand.documents.reading.archive import PASSWORD, Archive
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, integer
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import address_at
+from deskhand.documents.office.archive import PASSWORD, Archive
+from deskhand.documents.office.markup import Element, attribute, find, find_all, integer
+from deskhand.documents.reading import notation, sheets
 from deskhand.documents.reading.number_formats import with_exact
 from deskhand.documents.reading.opendocument.flow import Flow, repeats, rows
 from deskhand.documents.reading.sheets import Cell, Row
@@ -62,7 +64,7 @@ def _document(roots: list[Element], load: Callable[[str], Element | None]) -> It
 def _margins(elements: list[Element], flow: Flow) -> Iterator[str]:
     for element in elements:
         if attribute(element, "display") != "false" and attribute(element, "class") not in _PROMPTS:
-            kind = markup.name(element).partition("-")[0]
+            kind = markup.name_of(element).partition("-")[0]
             lines = [line for line in flow.blocks([element]) if line != "[Image]" and line.strip() != "???"]
             yield from notation.aside(
                 kind.title() if kind in ("header", "footer") else "Slide master", [" ".join(lines)]
@@ -90,14 +92,14 @@ def _sheet(table: Element, flow: Flow) -> Iterator[str]:
 def _cells(row: Element, number: int, flow: Flow, merged: list[str], asides: list[str]) -> Iterator[Cell]:
     column = 0
     for cell in row:
-        address = sheets.address(number, column)
+        address = address_at(number, column)
         down, across = (integer(attribute(cell, f"number-{each}-spanned"), 1) for each in ("rows", "columns"))
         if down * across > 1:
-            merged.append(f"{address}:{sheets.address(number + down - 1, column + across - 1)}")
+            merged.append(f"{address}:{address_at(number + down - 1, column + across - 1)}")
         for child in cell:
-            if markup.name(child) == "annotation":
+            if markup.name_of(child) == "annotation":
                 asides += flow.comment(child, on=address)
-            elif markup.name(child) != "p":
+            elif markup.name_of(child) != "p":
                 asides += notation.aside(f"At {address}", flow.blocks([child]))
         text, formula = _value(cell, "\n".join(flow.blocks(find_all(cell, "p")))), _formula(cell)
         if text or formula:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from deskhand.documents.reading import markup, notation
-from deskhand.documents.reading.markup import Element, attribute, find, find_all, integer
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, attribute, find, find_all, integer
+from deskhand.documents.reading import notation
 from deskhand.documents.reading.numerals import numeral
 
 _NUMBER_STYLES = {
@@ -34,7 +35,7 @@ class Flow:
 
     def blocks(self, elements: Iterable[Element]) -> Iterator[str]:
         for element in elements:
-            match tag := markup.name(element):
+            match tag := markup.name_of(element):
                 case "p" | "h":
                     yield from self._paragraph(element)
                 case "list":
@@ -45,7 +46,7 @@ class Flow:
                     yield from self._frame(element)
                 case "annotation":
                     yield from self.comment(element)
-                case "g" if all(markup.name(child) == "desc" for child in element):
+                case "g" if all(markup.name_of(child) == "desc" for child in element):
                     pass  # A chart's note to itself of where its numbers came from.
                 case "title" | "desc" if ":svg" in str(element.tag):
                     yield from notation.aside("Description", [markup.text(element)])
@@ -58,7 +59,7 @@ class Flow:
     def _paragraph(self, element: Element, label: str = "") -> Iterator[str]:
         asides: list[str] = []
         text = self._inline(element, asides)
-        if markup.name(element) == "h" and text.strip():
+        if markup.name_of(element) == "h" and text.strip():
             level = min(max(integer(attribute(element, "outline-level"), 1), 1), 10)
             label = label or (self._label(self._outline, level - 1, None) if self._outline is not None else "")
             yield notation.heading(level, label + text)
@@ -73,7 +74,7 @@ class Flow:
         return "".join(pieces)
 
     def _span(self, element: Element, asides: list[str]) -> str:
-        match tag := markup.name(element):
+        match tag := markup.name_of(element):
             case "s":
                 return " " * min(integer(attribute(element, "c"), 1), _MAX_REPEATS)
             case "tab" | "line-break":
@@ -96,7 +97,7 @@ class Flow:
         return ""
 
     def _change(self, tag: str, change: Element | None) -> str:
-        verb = None if change is None else {"insertion": "inserted", "deletion": "deleted"}.get(markup.name(change))
+        verb = None if change is None else {"insertion": "inserted", "deletion": "deleted"}.get(markup.name_of(change))
         if change is None or verb is None:
             return ""
         opening = notation.change(verb, markup.text(find(change, "change-info/creator")))
@@ -112,9 +113,9 @@ class Flow:
             self._counts.pop(style, None)
         for item in element:
             for index, child in enumerate(item):
-                if markup.name(child) == "list":
+                if markup.name_of(child) == "list":
                     yield from self._list(child, style, depth + 1)
-                elif index == 0 and markup.name(item) == "list-item" and markup.name(child) in ("p", "h"):
+                elif index == 0 and markup.name_of(item) == "list-item" and markup.name_of(child) in ("p", "h"):
                     label = self._label(style, depth, attribute(item, "start-value"))
                     yield from self._paragraph(child, "  " * depth + label)
                 else:
@@ -128,7 +129,7 @@ class Flow:
         )
         counts[:] = [*(counts + [1] * depth)[:depth], integer(restart, following)]
         level = levels.get(depth)
-        if level is None or markup.name(level).endswith(("bullet", "image")):
+        if level is None or markup.name_of(level).endswith(("bullet", "image")):
             return "- " if style is not self._outline or style is None else ""
         shown = range(max(depth + 1 - integer(attribute(level, "display-levels"), 1), 0), depth + 1)
         styles = {each: (attribute(levels.get(each), "num-format") or "")[:1] for each in shown}
@@ -143,7 +144,7 @@ class Flow:
     def _frame(self, frame: Element) -> Iterator[str]:
         """Its first child is its content, and any further one a picture to show in place of that."""
         content = find(frame, "*")
-        match None if content is None else markup.name(content):
+        match None if content is None else markup.name_of(content):
             case "image":
                 yield notation.image(markup.text(find(frame, "title")), markup.text(find(frame, "desc")))
                 yield from self.blocks(find_all(content, "*"))
@@ -156,7 +157,7 @@ class Flow:
                 yield from self.blocks([*frame[:1], *find_all(frame, "title"), *find_all(frame, "desc")])
 
     def _object(self, root: Element | None) -> list[str]:
-        if root is not None and markup.name(root) == "math":
+        if root is not None and markup.name_of(root) == "math":
             return notation.aside("Formula", [markup.text(find(root, "//annotation")) or markup.text(root)])
         label = "Object" if find(root, "//chart") is None else "Chart"
         return notation.aside(label, self.blocks(find_all(root, "//body")))
@@ -164,9 +165,9 @@ class Flow:
 
 def rows(table: Element) -> Iterator[Element]:
     for child in table:
-        if markup.name(child) == "table-row":
+        if markup.name_of(child) == "table-row":
             yield child
-        elif "row" in markup.name(child):  # A group, or the header.
+        elif "row" in markup.name_of(child):  # A group, or the header.
             yield from rows(child)
 
 

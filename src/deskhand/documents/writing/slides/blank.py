@@ -15,7 +15,7 @@ from pptx.presentation import Presentation
 from pptx.util import Pt
 
 from deskhand.documents.charts import PALETTE
-from deskhand.documents.editing.elements import child, children, ensure, remove
+from deskhand.documents.office.elements import child, children, ensure, remove
 from deskhand.documents.writing import design
 from deskhand.documents.writing.templates import STALE_PROPERTIES, as_plain_file, drop_links
 from deskhand.documents.writing.tree import Language

@@ -1,7 +1,6 @@
 """Native charts, which the user can restyle and whose data opens in Excel. Colours come from the deck's theme."""
 
 import io
-import unicodedata
 from typing import Any
 
 from pptx.chart.data import CategoryChartData, XyChartData
@@ -19,7 +18,7 @@ from pptx.slide import Slide
 from pptx.util import Pt
 
 from deskhand.documents.charts import Chart, ChartKind
-from deskhand.documents.editing.elements import add
+from deskhand.documents.office.elements import add
 from deskhand.documents.writing.slides.layouts import Box
 
 _TYPES: dict[ChartKind, tuple[XL_CHART_TYPE, XL_CHART_TYPE]] = {
@@ -139,7 +138,7 @@ def _style_series(plot: Any, chart: Chart, *, is_labelled: bool) -> None:
 
 def _has_room_for_values(chart: Chart, box: Box) -> bool:
     bars = len(chart.categories) * len(chart.series)
-    longest = max(len(f"{value:,.{_decimals(chart)}f}{chart.unit}") for value in _values(chart))
+    longest = max(len(f"{value:,.{chart.decimals}f}{chart.unit}") for value in chart.values)
     room = box.height - 90 if chart.kind == "bar" else (box.width - 60) * 0.75
     return not chart.stacked and bars * (17 if chart.kind == "bar" else 7.2 * longest) <= room
 
@@ -157,29 +156,16 @@ def _style_axes(native: Any, chart: Chart) -> None:
     for line, opacity in ((along.major_gridlines.format.line, "12000"), (across.format.line, "50000")):
         line.color.theme_color, line.width = MSO_THEME_COLOR.TEXT_1, Pt(0.75)
         add(line._ln.eg_fillProperties[0], "alpha", val=opacity)
-    if chart.kind in ("column", "bar", "area") and min(_values(chart)) >= 0:
+    if chart.kind in ("column", "bar", "area") and min(chart.values) >= 0:
         along.minimum_scale = 0  # Left alone, PowerPoint cuts the bars' feet off when the values are close.
     if chart.kind == "bar":
         across.reverse_order = True
         along.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
 
 
-def _values(chart: Chart) -> list[float]:
-    return [value for series in chart.series for value in series.values if value is not None]
-
-
-def _decimals(chart: Chart) -> int:
-    values = _values(chart)
-    return next((n for n in range(4) if all(round(value, n) == value for value in values)), 4)
-
-
 def _number_format(chart: Chart, *, is_axis: bool = False) -> str:
-    largest = max(map(abs, _values(chart)))
-    digits = f"{0:.{_decimals(chart)}f}"
+    largest = max(map(abs, chart.values))
     # An axis chooses its own steps, which for small values may be fractions.
-    number = ("General" if largest < 1000 else "#,##0") if is_axis else f"#,##{digits}"
-    unit = chart.unit.replace('"', "")
-    if not unit:
-        return number
-    is_currency = unicodedata.category(unit[-1]) == "Sc"
-    return f'"{unit}"{number}' if is_currency else f'{number}"{" " * (len(unit) > 1 and unit.isascii())}{unit}"'
+    number = ("General" if largest < 1000 else "#,##0") if is_axis else f"#,##{0:.{chart.decimals}f}"
+    before, after = (affix and '"' + affix.replace('"', "") + '"' for affix in chart.affixes)
+    return f"{before}{number}{after}"

@@ -9,7 +9,7 @@ from pptx.slide import SlideLayout
 from pptx.util import Length, Pt
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.elements import Element
+from deskhand.documents.office.markup import Element
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 _BODIES = (PP_PLACEHOLDER.OBJECT, PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.SUBTITLE)

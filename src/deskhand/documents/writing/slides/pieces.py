@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from deskhand.documents.fonts import is_wide
 from deskhand.documents.writing import tree
 from deskhand.documents.writing.design import CHECKBOXES
 from deskhand.documents.writing.measure import column_shares, count_lines, table_size
 from deskhand.documents.writing.slides.layouts import Frame
-from deskhand.documents.writing.syntax import is_wide
 from deskhand.documents.writing.tree import Block, Figure, Line, Text, plain
 
 CELL_PADDING = 0.55

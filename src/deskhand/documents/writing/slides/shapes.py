@@ -13,7 +13,7 @@ from pptx.oxml.ns import qn
 from pptx.slide import Slide
 from pptx.util import Pt
 
-from deskhand.documents.editing.elements import remove
+from deskhand.documents.office.elements import remove
 from deskhand.documents.writing.measure import count_lines
 from deskhand.documents.writing.slides.arrange import Placed
 from deskhand.documents.writing.slides.charts import add_chart

@@ -9,7 +9,8 @@ from pptx.oxml.xmlchemy import OxmlElement
 from pptx.text.text import TextFrame, _Paragraph, _Run
 from pptx.util import Pt
 
-from deskhand.documents.editing.elements import Element, children, ensure
+from deskhand.documents.office.elements import children, ensure
+from deskhand.documents.office.markup import Element
 from deskhand.documents.writing.design import CODE_FONT, language_of
 from deskhand.documents.writing.slides.layouts import Frame, Level
 from deskhand.documents.writing.slides.pieces import LIST_INDENT, NUMBER_INDENT, Prose

@@ -10,7 +10,8 @@ from docx.opc.part import Part, XmlPart
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
-from deskhand.documents.editing.elements import Element, children, descendants, ensure, name_of, remove
+from deskhand.documents.office.elements import children, descendants, ensure, remove
+from deskhand.documents.office.markup import Element, name_of
 from deskhand.documents.writing import design
 from deskhand.documents.writing.templates import STALE_PROPERTIES, as_plain_file, describe, drop_links
 from deskhand.documents.writing.tree import Document

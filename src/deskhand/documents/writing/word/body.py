@@ -9,7 +9,7 @@ from docx.oxml.text.paragraph import CT_P
 from docx.shared import Twips
 from docx.text.parfmt import ParagraphFormat
 
-from deskhand.documents.editing.elements import Element
+from deskhand.documents.office.markup import Element
 from deskhand.documents.writing import design, tree
 from deskhand.documents.writing.measure import column_shares, count_lines, table_size
 from deskhand.documents.writing.pictures import as_picture

@@ -3,7 +3,7 @@
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from deskhand.documents.editing.elements import Element
+from deskhand.documents.office.markup import Element
 
 
 def w(name: str, /, *content: Element | str | None, **attributes: object) -> Element:

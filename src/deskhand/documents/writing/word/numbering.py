@@ -2,7 +2,8 @@
 
 from docx.oxml.ns import qn
 
-from deskhand.documents.editing.elements import Element, children
+from deskhand.documents.office.elements import children
+from deskhand.documents.office.markup import Element
 from deskhand.documents.writing.design import CHECKBOXES
 from deskhand.documents.writing.word.markup import value, w
 

@@ -11,8 +11,8 @@ from docx.oxml.ns import qn
 from docx.oxml.shape import CT_Inline
 from docx.shared import Pt
 
-from deskhand.documents.editing.elements import Element
-from deskhand.documents.writing.syntax import is_wide
+from deskhand.documents.fonts import is_wide
+from deskhand.documents.office.markup import Element
 from deskhand.documents.writing.tree import Document, Footnote, Heading, Line, Picture, Text
 from deskhand.documents.writing.word.blank import Blank
 from deskhand.documents.writing.word.markup import field_mark, field_start, w

@@ -6,7 +6,8 @@ from copy import deepcopy
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from deskhand.documents.editing.elements import Element, children
+from deskhand.documents.office.elements import children
+from deskhand.documents.office.markup import Element
 from deskhand.documents.writing import design
 from deskhand.documents.writing.templates import sheet
 from deskhand.documents.writing.tree import Language

@@ -1,16 +1,14 @@
-"""Run a query in a process of its own, so that it can be limited and stopped."""
+"""Find a query's files, and hand it to a worker."""
 
 import tempfile
-import threading
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.stoppable import MEGABYTES, run_stoppable
+from deskhand.documents.cache import Cache
 from deskhand.documents.tables.answer import Answer
 from deskhand.documents.tables.sources import Source, rewrite
-from deskhand.documents.worker import WorkerError
+from deskhand.documents.worker import WorkerError, Workers
 
 Locate = Callable[[str], Mapping[str, Path]]
 """The files that a name or a pattern stands for, by the names to show. It raises for one that may not be read."""
@@ -21,11 +19,11 @@ _SAVED_FORMS = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
 def query(
     sql: str,
     locate: Locate,
+    workers: Workers,
+    cache: Cache,
     *,
     rows: int = 100,
     save_as: str | None = None,
-    stopping: threading.Event | None = None,
-    seconds: float = 120,
 ) -> Answer:
     """Run one SELECT. The answer has the first `rows` rows and, if `save_as` is a suffix, all of them as a file."""
     if save_as not in (None, *_SAVED_FORMS):
@@ -33,7 +31,7 @@ def query(
     files = {source: _files(source, locate) for source in rewrite(sql)[1]}
     with tempfile.TemporaryDirectory(prefix="deskhand-query-") as scratch:
         try:
-            return run_stoppable(partial(_answer, sql, files, Path(scratch), rows, save_as), stopping, seconds)
+            return workers.run(_answer, sql, files, Path(scratch), cache, workers.megabytes // 2, rows, save_as)
         except WorkerError as error:
             raise WorkerError(f"{error} Narrow the query, and check that each JOIN has a condition.") from None
 
@@ -48,8 +46,14 @@ def _files(source: Source, locate: Locate) -> dict[str, Path]:
 
 
 def _answer(
-    sql: str, files: Mapping[Source, Mapping[str, Path]], scratch: Path, rows: int, save_as: str | None
+    sql: str,
+    files: Mapping[Source, Mapping[str, Path]],
+    scratch: Path,
+    cache: Cache,
+    megabytes: int,
+    rows: int,
+    save_as: str | None,
 ) -> Answer:
     from deskhand.documents.tables.engine import answer  # Only the worker pays for importing DuckDB.
 
-    return answer(sql, files, scratch, MEGABYTES // 2, rows, save_as)
+    return answer(sql, files, scratch, cache, megabytes, rows, save_as)

@@ -5,15 +5,10 @@ and the strict form of Office Open XML, under whatever prefixes a file uses.
 """
 
 from collections.abc import Collection, Iterator
-from typing import TypeAlias
 
 from lxml import etree
 
-Element: TypeAlias = etree._Element
-
-
-def name_of(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+from deskhand.documents.office.markup import Element, name_of
 
 
 def qualified(like: Element, name: str) -> str:

@@ -11,8 +11,10 @@ from urllib.parse import unquote
 from lxml import etree
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.elements import Element, add, children, remove
-from deskhand.documents.reading.archive import PASSWORD, Archive
+from deskhand.documents.office.archive import COMPOUND_SIGNATURE, PASSWORD, Archive
+from deskhand.documents.office.elements import add, children, remove
+from deskhand.documents.office.markup import Element
+from deskhand.documents.office.parts import links_part, target_name
 
 _MAX_BYTES = 512 << 20
 _CONTENT_TYPES = "[Content_Types].xml"
@@ -67,14 +69,13 @@ class Package:
 
     def links(self, source: str, *kinds: str) -> list[Link]:
         """The parts that a part refers to. A kind is the last word of a relationship's type."""
-        if _links_part(source) not in self._parts:
+        if links_part(source) not in self._parts:
             return []
         spellings = {name.lower(): name for name in self._parts}
         links = []
-        for link in children(self.xml(_links_part(source)), "Relationship"):
+        for link in children(self.xml(links_part(source)), "Relationship"):
             kind = link.get("Type", "").rpartition("/")[2]
-            target = posixpath.join("/", posixpath.dirname(source), link.get("Target", ""))
-            target = posixpath.normpath(target).lstrip("/").lower()
+            target = target_name(source, link.get("Target", "")).lower()
             if kind in kinds and (part := spellings.get(target) or spellings.get(unquote(target))):
                 links.append(Link(link.get("Id", ""), kind, part))
         return links
@@ -82,7 +83,7 @@ class Package:
     @property
     def relationship_namespace(self) -> str:
         """That of `r:id` attributes, and the stem of relationship types. The strict form has its own."""
-        types = (link.get("Type", "") for link in self.xml(_links_part("")))
+        types = (link.get("Type", "") for link in self.xml(links_part("")))
         return next(kind for kind in types if kind.endswith("/officeDocument")).rpartition("/")[0]
 
     def attach(self, kind: str, name: str, content_type: str, root: Element) -> Link:
@@ -94,8 +95,8 @@ class Package:
         part = posixpath.join(folder, name)
         self.write(part, _DECLARATION + _serialize(root))
         self.declare(part, content_type)
-        self._parts.setdefault(_links_part(self.main), _NO_RELATIONSHIPS)
-        links = self.xml(_links_part(self.main))
+        self._parts.setdefault(links_part(self.main), _NO_RELATIONSHIPS)
+        links = self.xml(links_part(self.main))
         ids = {link.get("Id") for link in links}
         identifier = next(f"rId{n}" for n in count(1) if f"rId{n}" not in ids)
         add(links, "Relationship", Id=identifier, Type=f"{self.relationship_namespace}/{kind}", Target=name)
@@ -103,7 +104,7 @@ class Package:
 
     def detach(self, link: Link) -> None:
         """Remove a part that the main part refers to."""
-        remove(*(entry for entry in self.xml(_links_part(self.main)) if entry.get("Id") == link.id))
+        remove(*(entry for entry in self.xml(links_part(self.main)) if entry.get("Id") == link.id))
         remove(self._override(link.part))
         del self._parts[link.part]
 
@@ -135,7 +136,7 @@ class Package:
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):  # The container of Office until 2007, and of any encrypted Office file.
+    if data.startswith(COMPOUND_SIGNATURE):
         raise DeskhandError(PASSWORD if "EncryptedPackage".encode("utf-16-le") in data else _OTHER_FORMAT)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as file:
@@ -147,11 +148,6 @@ def _unpack(data: bytes) -> dict[str, bytes]:
             return {name.replace("\\", "/"): archive.read(name) for name in file.namelist()}
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise DeskhandError("It is damaged, or is not an Office file. Ask for another copy.") from error
-
-
-def _links_part(source: str) -> str:
-    folder, name = posixpath.split(source)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 def _serialize(root: Element) -> bytes:

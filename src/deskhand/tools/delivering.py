@@ -1,0 +1,96 @@
+"""Propose a finished document: what the model is told of it, and what the person who approves it is shown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from deskhand.core.errors import DeskhandError
+from deskhand.core.results import Checked, Result
+from deskhand.documents.editing.edits import Edited
+from deskhand.tools.context import ToolContext
+from deskhand.tools.saving import save
+from deskhand.workspace.folders import Folders
+from deskhand.workspace.versions import version_of
+
+_MAX_BYTES = 256 << 20
+_MAX_PROBLEMS = 20
+_CARD_LINES = 300
+_CARD_LINE_CHARACTERS = 1000
+
+
+def deliver(
+    ctx: ToolContext,
+    target: Path,
+    data: bytes,
+    *,
+    checked: Sequence[str] = (),
+    problems: Sequence[str] = (),
+    told: Iterable[str] = (),
+    shown: Iterable[str] = (),
+    based_on: str | None = None,
+) -> Result:
+    """The file is saved whatever its problems. They come first, both in what is `told` and in what is `shown`."""
+    name = ctx.folders.display(target)
+    if len(problems) > _MAX_PROBLEMS:
+        problems = (*problems[:_MAX_PROBLEMS], f"There are {len(problems) - _MAX_PROBLEMS:,} more problems.")
+    fact = Checked(path=name, checked=tuple(checked), problems=tuple(problems))
+    notes = [*problem_lines(problems), *_for_card(shown)]
+    text = "\n".join([f"Saved {name}.", *problem_lines(problems), *told])
+    return save(ctx, target, data, text, notes=notes, facts=[fact] if checked or problems else [], based_on=based_on)
+
+
+def revise(
+    ctx: ToolContext, path: str, save_as: str | None, edit: Callable[[bytes], Edited], *, is_new: bool = False
+) -> Result:
+    """Propose the edited file, in place or as a copy. A new file is edited from no bytes."""
+    source = ctx.folders.resolve(path, write=not save_as)
+    target = ctx.folders.resolve(save_as, write=True) if save_as else source
+    if target.suffix.lower() != source.suffix.lower():
+        raise DeskhandError(f"An edit keeps the file's format, so save_as must end in {source.suffix}.")
+    version = version_of(source)
+    before = b"" if is_new else read_whole(ctx.folders, source)
+    try:
+        edited = ctx.workers.run(_edit_and_check, target.name, edit, before)
+    except DeskhandError as error:
+        raise DeskhandError(f"Nothing was changed in {ctx.folders.display(source)}. {error}") from error
+    origin = [] if target == source else [f"A copy of {ctx.folders.display(source)}."]
+    return deliver(
+        ctx,
+        target,
+        edited.data,
+        checked=edited.checked,
+        problems=edited.problems,
+        told=edited.account,
+        shown=[*origin, *edited.account],
+        based_on=version if target == source else None,
+    )
+
+
+def read_whole(folders: Folders, path: Path) -> bytes:
+    name = folders.display(path)
+    if not path.is_file():
+        raise DeskhandError(f"There is no file {name}. Check the name with list_files.")
+    if path.stat().st_size > _MAX_BYTES:
+        raise DeskhandError(f"{name} is over {_MAX_BYTES >> 20} MB. Ask for a smaller copy.")
+    if not (data := path.read_bytes()):
+        raise DeskhandError(f"{name} is empty. Ask for another copy.")
+    return data
+
+
+def problem_lines(problems: Iterable[str]) -> list[str]:
+    return [f"Problem: {problem}" for problem in problems]
+
+
+def _edit_and_check(name: str, edit: Callable[[bytes], Edited], before: bytes) -> Edited:
+    from deskhand.documents.checks import check
+
+    edited = edit(before)
+    report = check(name, edited.data, before or None)
+    return Edited(edited.data, edited.account, edited.problems + report.problems, report.checked)
+
+
+def _for_card(texts: Iterable[str]) -> list[str]:
+    """Past its limit, a card goes on with headings alone."""
+    lines = [line for text in texts for line in text.splitlines() if line.strip()]
+    kept = lines[:_CARD_LINES] + [line for line in lines[_CARD_LINES:] if line.startswith("#")][:_CARD_LINES]
+    left_out = [f"… and {len(lines) - len(kept):,} more lines"] if len(kept) < len(lines) else []
+    return [line[:_CARD_LINE_CHARACTERS] + "…" * (len(line) > _CARD_LINE_CHARACTERS) for line in kept] + left_out
