@@ -14,11 +14,11 @@ from deskhand.core.errors import DeskhandError
 
 if TYPE_CHECKING:
     from deskhand.app import App
-    from deskhand.skills.entry import Kind, Problem
-    from deskhand.skills.offers import Item, Offer
+    from deskhand.skills.entry import Kind, LeftOut
+    from deskhand.skills.offers import Offer, OfferedItem
 
 
-def report(problems: Iterable[Problem | str]) -> None:
+def report(problems: Iterable[LeftOut | str]) -> None:
     for problem in problems:
         click.echo(f"Left out: {one_line(str(problem), 1000)}", err=True)
 
@@ -75,10 +75,10 @@ def _previewed(app: App, source: str, kind: Kind) -> Iterator[Offer]:
         app.installer.discard(offer.id)
 
 
-def _picked(offer: Offer, names: Sequence[str], kind: Kind) -> list[Item]:
+def _picked(offer: Offer, names: Sequence[str], kind: Kind) -> list[OfferedItem]:
     """The command's own kind comes first, and others only if there is none of it."""
 
-    def preferred(items: Sequence[Item]) -> list[Item]:
+    def preferred(items: Sequence[OfferedItem]) -> list[OfferedItem]:
         return [item for item in items if item.kind == kind] or list(items)
 
     matches = {name: [item for item in offer.items if name.lower() in (item.name, item.id)] for name in names}
@@ -87,7 +87,7 @@ def _picked(offer: Offer, names: Sequence[str], kind: Kind) -> list[Item]:
     return [item for items in (matches.values() if names else [offer.items]) for item in preferred(items)]
 
 
-def _preview(app: App, offer: Offer, item: Item, *, full: bool) -> Iterator[str]:
+def _preview(app: App, offer: Offer, item: OfferedItem, *, full: bool) -> Iterator[str]:
     yield f"{item.kind.capitalize()} {item.name}{' (replaces the one of that name)' if item.replaces else ''}"
     if item.description:
         yield f"  {item.description}"

@@ -31,7 +31,7 @@ class Entry(Value):
     """Its folder, or a persona's file."""
 
 
-class Problem(Value):
+class LeftOut(Value):
     """Why something was left out."""
 
     path: Text

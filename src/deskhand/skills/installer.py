@@ -16,10 +16,10 @@ from deskhand.core.errors import DeskhandError, NotFoundError, explain
 from deskhand.core.ids import new_id
 from deskhand.settings.home import Home
 from deskhand.settings.models import NetworkSettings
-from deskhand.skills.entry import Kind, Problem
+from deskhand.skills.entry import Kind, LeftOut
 from deskhand.skills.front_matter import checked_name, read_text, spelled
 from deskhand.skills.library import Library
-from deskhand.skills.offers import READERS, Item, Offer, candidates, copy_aside, item_of
+from deskhand.skills.offers import READERS, Offer, OfferedItem, candidates, copy_aside, item_of
 from deskhand.skills.sources import fetch, inner_path
 
 MAX_ITEMS = 1_000
@@ -59,7 +59,7 @@ class Installer:
         copy = self._copy(self._previews / offer, chosen.kind, chosen.name)
         return read_text(copy if copy.is_file() else copy / file, copy)
 
-    def install(self, offer: str, items: Sequence[str]) -> list[Item]:
+    def install(self, offer: str, items: Sequence[str]) -> list[OfferedItem]:
         """All of them or none."""
         with self._locked(), ExitStack() as rollback:
             chosen = self._chosen(offer, items)
@@ -99,8 +99,8 @@ class Installer:
         return next(by_entry, None) or next(by_name, None)
 
     def _offer(self, stage: Path, root: Path, hint: Kind | None) -> Offer:
-        items: dict[str, Item] = {}
-        problems: list[Problem] = []
+        items: dict[str, OfferedItem] = {}
+        problems: list[LeftOut] = []
         known = {kind: self._library.shelf(kind).entries for kind in READERS}
         for number, (kind, path) in enumerate(candidates(root, hint)):
             if number == MAX_ITEMS:
@@ -115,7 +115,7 @@ class Installer:
                 item = item_of(kind, entry, draft.rename(copy), replaces=entry.name in known[kind])
                 items[item.id] = item
             except (DeskhandError, OSError) as error:
-                problems.append(Problem(path=path.relative_to(root.parent).as_posix(), cause=explain(error)))
+                problems.append(LeftOut(path=path.relative_to(root.parent).as_posix(), cause=explain(error)))
         if not items:
             nothing = "It has no folder with a SKILL.md, no personas folder and no plugin."
             raise DeskhandError(f"There is nothing to install. {problems[0] if problems else nothing}")
@@ -123,7 +123,7 @@ class Installer:
         (stage / _RECORD).write_text(offer.model_dump_json(), encoding="utf-8")
         return offer
 
-    def _chosen(self, offer: str, ids: Sequence[str]) -> list[Item]:
+    def _chosen(self, offer: str, ids: Sequence[str]) -> list[OfferedItem]:
         if not (offer.isalnum() and len(offer) < 64 and (record := self._previews / offer / _RECORD).is_file()):
             raise NotFoundError("That preview is gone. Preview the source again.")
         items = {item.id: item for item in Offer.model_validate_json(record.read_bytes()).items}

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from deskhand.core.errors import DeskhandError, NotFoundError, explain
 from deskhand.core.personas import Persona
 from deskhand.settings.home import Home
-from deskhand.skills.entry import Entry, Kind, Origin, Problem
+from deskhand.skills.entry import Entry, Kind, LeftOut, Origin
 from deskhand.skills.expert import Expert, read_expert
 from deskhand.skills.front_matter import spelled
 from deskhand.skills.plugin import Plugin, read_plugin
@@ -31,7 +31,7 @@ Found = TypeVar("Found", bound=Entry)
 class Shelf(Generic[Found]):
     kind: Kind
     entries: dict[str, Found] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[LeftOut] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Found]:
         return iter(self.entries.values())
@@ -46,18 +46,18 @@ class Shelf(Generic[Found]):
             raise DeskhandError(f"The {self.kind} {name} is broken. {broken}")
         raise NotFoundError(f"There is no {self.kind} named {name[:80]}. {self._choices(wanted)}")
 
-    def problem_of(self, name: str) -> Problem | None:
+    def problem_of(self, name: str) -> LeftOut | None:
         return next((each for each in self.problems if spelled(Path(each.path).stem) == name), None)
 
     def add(self, path: Path, origin: Origin, read: Callable[[Path, Origin], Found]) -> None:
         try:
             entry = read(path, origin)
         except (DeskhandError, OSError, RuntimeError) as error:  # RuntimeError is a loop of links.
-            self.problems.append(Problem(path=str(path), cause=explain(error)))
+            self.problems.append(LeftOut(path=str(path), cause=explain(error)))
             return
         first = self.entries.setdefault(entry.name, entry)
         if first.path != entry.path and first.path.parent == entry.path.parent:
-            self.problems.append(Problem(path=str(path), cause=f"{first.path.name} has the same name. Rename one."))
+            self.problems.append(LeftOut(path=str(path), cause=f"{first.path.name} has the same name. Rename one."))
 
     def listed(self, folder: Path) -> list[Path]:
         try:
@@ -65,10 +65,10 @@ class Shelf(Generic[Found]):
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
-            self.problems.append(Problem(path=str(folder), cause=explain(error)))
+            self.problems.append(LeftOut(path=str(folder), cause=explain(error)))
             return []
         if len(paths) > MAX_IN_FOLDER:
-            self.problems.append(Problem(path=str(folder), cause=f"Only the first {MAX_IN_FOLDER:,} are read."))
+            self.problems.append(LeftOut(path=str(folder), cause=f"Only the first {MAX_IN_FOLDER:,} are read."))
         return paths[:MAX_IN_FOLDER]
 
     def _choices(self, wanted: str) -> str:
@@ -95,7 +95,7 @@ class Library:
             for folder in filter(Path.is_dir, shelf.listed(root / "skills")):
                 if within and not folder.resolve().is_relative_to(within.resolve()):
                     cause = f"It is a link that leads out of the {origin}. Copy the skill in, or install it."
-                    shelf.problems.append(Problem(path=str(folder), cause=cause))
+                    shelf.problems.append(LeftOut(path=str(folder), cause=cause))
                 else:
                     shelf.add(folder, origin, _remembered_skill)
         return shelf

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Text, Value
-from deskhand.skills.entry import Entry, Kind, Origin, Problem
+from deskhand.skills.entry import Entry, Kind, LeftOut, Origin
 from deskhand.skills.expert import read_expert
-from deskhand.skills.plugin import Plugin, Server, is_plugin, read_plugin
+from deskhand.skills.plugin import Plugin, PluginServer, is_plugin, read_plugin
 from deskhand.skills.skill import SKILL_FILE, files_in, is_litter, read_skill
 
 MAX_FILES = 2_000
@@ -29,14 +29,14 @@ class OfferedFile(Value):
     size: int
 
 
-class Item(Value):
+class OfferedItem(Value):
     id: str
     """`KIND:NAME`."""
     kind: Kind
     name: str
     description: Text
     files: tuple[OfferedFile, ...]
-    servers: tuple[Server, ...]
+    servers: tuple[PluginServer, ...]
     """Programs that a plugin would have this computer run, or services that it would connect to."""
     replaces: bool
     """Something of that name is installed, or built in."""
@@ -44,8 +44,8 @@ class Item(Value):
 
 class Offer(Value):
     id: str
-    items: tuple[Item, ...]
-    problems: tuple[Problem, ...]
+    items: tuple[OfferedItem, ...]
+    problems: tuple[LeftOut, ...]
 
 
 def candidates(root: Path, hint: Kind | None) -> Iterator[tuple[Kind, Path]]:
@@ -86,9 +86,9 @@ def copy_aside(path: Path, copy: Path) -> None:
         target.chmod(0o755 if file.stat().st_mode & stat.S_IXUSR else 0o644)
 
 
-def item_of(kind: Kind, entry: Entry, copy: Path, *, replaces: bool) -> Item:
+def item_of(kind: Kind, entry: Entry, copy: Path, *, replaces: bool) -> OfferedItem:
     base, files = (copy.parent, [copy]) if copy.is_file() else (copy, list(files_in(copy)))
-    return Item(
+    return OfferedItem(
         id=f"{kind}:{entry.name}",
         kind=kind,
         name=entry.name,

@@ -31,7 +31,7 @@ class _Servers(BaseModel, defer_build=True):
     servers: dict[str, _Server] = Field(alias="mcpServers")
 
 
-class Server(Value):
+class PluginServer(Value):
     name: Text
     runs: Text
     """Its command line, or its address."""
@@ -43,7 +43,7 @@ class Plugin(Entry):
     version: Text
     skills: tuple[Text, ...]
     personas: tuple[Text, ...]
-    servers: tuple[Server, ...]
+    servers: tuple[PluginServer, ...]
 
 
 def is_plugin(folder: Path) -> bool:
@@ -68,10 +68,10 @@ def read_plugin(folder: Path, origin: Origin) -> Plugin:
     )
 
 
-def _shown(name: str, server: _Server) -> Server:
+def _shown(name: str, server: _Server) -> PluginServer:
     command = shlex.join([server.command, *map(str, server.args)]) if server.command else ""
     settings = json.dumps(server.model_extra, ensure_ascii=False) if server.model_extra else ""
-    return Server(name=name, runs=" or ".join(filter(None, [command, server.url])), settings=settings)
+    return PluginServer(name=name, runs=" or ".join(filter(None, [command, server.url])), settings=settings)
 
 
 def _read_json(file: Path, folder: Path, shape: type[Fields]) -> Fields:

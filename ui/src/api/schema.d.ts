@@ -669,6 +669,280 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/skills": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Skills
+     * @description With those of a workspace. The default is the server's.
+     */
+    get: operations["list_skills"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/skills/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Skill Instructions */
+    get: operations["get_skill_instructions"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/experts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Experts */
+    get: operations["list_experts"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/plugins": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Plugins */
+    get: operations["list_plugins"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/offers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Preview Source
+     * @description Fetches a source and says what it holds. Nothing is installed yet.
+     */
+    post: operations["preview_source"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/offers/{offer}/file": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Offered File */
+    get: operations["get_offered_file"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/offers/{offer}/install": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Install Offered */
+    post: operations["install_offered"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/installed/{kind}/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Remove Installed
+     * @description Its files are set aside in the state folder, not deleted.
+     */
+    delete: operations["remove_installed"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/memory": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Memory
+     * @description What a new task in `cwd`, or in the default folder, is told.
+     */
+    get: operations["get_memory"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/memory/{kind}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Save Memory */
+    put: operations["save_memory"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/web": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Web */
+    get: operations["get_web"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/web/provider": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Choose Search */
+    put: operations["choose_search"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/web/search": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Search Web */
+    post: operations["search_web"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/web/browser": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /**
+     * Choose Browser
+     * @description It counts from the browser's next start.
+     */
+    put: operations["choose_browser"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/web/browser/sign-in": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Sign Browser In
+     * @description Opens a window on the server's machine, and answers once the user has closed it.
+     */
+    post: operations["sign_browser_in"];
+    /** Sign Browser Out */
+    delete: operations["sign_browser_out"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -846,6 +1120,11 @@ export interface components {
        */
       summary: string;
     };
+    /** BrowserChoice */
+    BrowserChoice: {
+      /** Shown */
+      shown: boolean;
+    };
     /** BuiltInOption */
     BuiltInOption: {
       /** Title */
@@ -1018,6 +1297,11 @@ export interface components {
        * @default []
        */
       notes: string[];
+      /**
+       * Personal
+       * @default false
+       */
+      personal: boolean;
     };
     /**
      * Checked
@@ -1068,6 +1352,11 @@ export interface components {
       kind: "commit";
       /** What */
       what: string;
+      /**
+       * Content
+       * @default
+       */
+      content: string;
     };
     /**
      * Compacted
@@ -1183,6 +1472,11 @@ export interface components {
       tool: string;
       /** Destination */
       destination: string;
+      /**
+       * Revision
+       * @default
+       */
+      revision: string;
     };
     /** DownloadState */
     DownloadState: {
@@ -1231,6 +1525,53 @@ export interface components {
       /** Path */
       path: string;
     };
+    /** Expert */
+    Expert: {
+      /** Name */
+      name: string;
+      /** Title */
+      title: string;
+      /** Description */
+      description: string;
+      /**
+       * Title Zh
+       * @default
+       */
+      title_zh: string;
+      /**
+       * Description Zh
+       * @default
+       */
+      description_zh: string;
+      /**
+       * Origin
+       * @enum {string}
+       */
+      origin: "workspace" | "user" | "plugin" | "built-in";
+      /** Path */
+      path: string;
+      persona: components["schemas"]["Persona"];
+      /** Model */
+      model: string | null;
+      mode: components["schemas"]["Mode"] | null;
+    };
+    /**
+     * ExpertChoice
+     * @description With what a new task of this expert begins with, unless the user chooses otherwise.
+     */
+    ExpertChoice: {
+      expert: components["schemas"]["Expert"];
+      mode: components["schemas"]["Mode"];
+      /** Model */
+      model: string | null;
+    };
+    /** ExpertList */
+    ExpertList: {
+      /** Experts */
+      experts: components["schemas"]["ExpertChoice"][];
+      /** Problems */
+      problems: components["schemas"]["LeftOut"][];
+    };
     /**
      * Fetch
      * @description Requests a URL, which tells its host whatever the URL holds.
@@ -1266,6 +1607,11 @@ export interface components {
       modified: string;
       /** Openable */
       openable: boolean;
+    };
+    /** FileText */
+    FileText: {
+      /** Text */
+      text: string;
     };
     /**
      * Folder
@@ -1437,6 +1783,46 @@ export interface components {
       /** Host */
       host: string;
     };
+    /**
+     * InDoubt
+     * @description The fingerprints of calls that others, such as child tasks, left with an unknown outcome.
+     */
+    InDoubt: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "in_doubt";
+      /** Calls */
+      calls: [
+        string,
+        string
+      ][];
+    };
+    /** InstallChoice */
+    InstallChoice: {
+      /** Items */
+      items: string[];
+    };
+    /** InstallSource */
+    InstallSource: {
+      /**
+       * Source
+       * @description A folder, a zip file or a git address.
+       * @default
+       */
+      source?: string;
+      /**
+       * Upload
+       * @description Or else a zip that was sent to `/v1/uploads`.
+       */
+      upload?: string | null;
+      /**
+       * Kind
+       * @description What the source is, where it does not say so itself.
+       */
+      kind?: ("skill" | "persona" | "plugin") | null;
+    };
     JsonValue: unknown;
     /** Labelled */
     Labelled: {
@@ -1473,6 +1859,16 @@ export interface components {
       task: string;
       persona: components["schemas"]["Persona"] | null;
     };
+    /**
+     * LeftOut
+     * @description Why something was left out.
+     */
+    LeftOut: {
+      /** Path */
+      path: string;
+      /** Cause */
+      cause: string;
+    };
     /** Link */
     Link: {
       /** Path */
@@ -1497,6 +1893,16 @@ export interface components {
       more: boolean;
       /** Places */
       places: components["schemas"]["Place"][];
+    };
+    /** MemoryEdit */
+    MemoryEdit: {
+      /** Text */
+      text: string;
+      /**
+       * Version
+       * @description Of the text that was edited. If the file has changed since, nothing is saved.
+       */
+      version: string;
     };
     /**
      * Mode
@@ -1578,6 +1984,8 @@ export interface components {
       /** Model */
       model?: string | null;
       mode?: components["schemas"]["Mode"] | null;
+      /** Persona */
+      persona?: string | null;
       /**
        * Uploads
        * @default []
@@ -1663,6 +2071,42 @@ export interface components {
       /** Text */
       text: string;
     };
+    /** Offer */
+    Offer: {
+      /** Id */
+      id: string;
+      /** Items */
+      items: components["schemas"]["OfferedItem"][];
+      /** Problems */
+      problems: components["schemas"]["LeftOut"][];
+    };
+    /** OfferedFile */
+    OfferedFile: {
+      /** Path */
+      path: string;
+      /** Size */
+      size: number;
+    };
+    /** OfferedItem */
+    OfferedItem: {
+      /** Id */
+      id: string;
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "skill" | "persona" | "plugin";
+      /** Name */
+      name: string;
+      /** Description */
+      description: string;
+      /** Files */
+      files: components["schemas"]["OfferedFile"][];
+      /** Servers */
+      servers: components["schemas"]["PluginServer"][];
+      /** Replaces */
+      replaces: boolean;
+    };
     /** Options */
     Options: {
       /** Providers */
@@ -1696,6 +2140,18 @@ export interface components {
        */
       urls: string[];
     };
+    /** Package */
+    Package: {
+      /** Name */
+      name: string;
+      /**
+       * Tools
+       * @default []
+       */
+      tools: string[];
+      /** Problem */
+      problem: string | null;
+    };
     /** Persona */
     Persona: {
       /** Name */
@@ -1711,6 +2167,8 @@ export interface components {
       tools: string[] | null;
       /** Skills */
       skills: string[] | null;
+      /** Connectors */
+      connectors: string[] | null;
     };
     /** Picture */
     Picture: {
@@ -1757,6 +2215,58 @@ export interface components {
       kind: "plan";
       /** Plan */
       plan: string;
+    };
+    /** Plugin */
+    Plugin: {
+      /** Name */
+      name: string;
+      /** Title */
+      title: string;
+      /** Description */
+      description: string;
+      /**
+       * Title Zh
+       * @default
+       */
+      title_zh: string;
+      /**
+       * Description Zh
+       * @default
+       */
+      description_zh: string;
+      /**
+       * Origin
+       * @enum {string}
+       */
+      origin: "workspace" | "user" | "plugin" | "built-in";
+      /** Path */
+      path: string;
+      /** Version */
+      version: string;
+      /** Skills */
+      skills: string[];
+      /** Personas */
+      personas: string[];
+      /** Servers */
+      servers: components["schemas"]["PluginServer"][];
+    };
+    /** PluginList */
+    PluginList: {
+      /** Plugins */
+      plugins: components["schemas"]["Plugin"][];
+      /** Packages */
+      packages: components["schemas"]["Package"][];
+      /** Problems */
+      problems: components["schemas"]["LeftOut"][];
+    };
+    /** PluginServer */
+    PluginServer: {
+      /** Name */
+      name: string;
+      /** Runs */
+      runs: string;
+      /** Settings */
+      settings: string;
     };
     /** PrefixGrant */
     PrefixGrant: {
@@ -1993,7 +2503,7 @@ export interface components {
        * Facts
        * @default []
        */
-      facts: (components["schemas"]["Todos"] | components["schemas"]["Seen"] | components["schemas"]["Checked"] | components["schemas"]["ShellState"] | components["schemas"]["ToolsLoaded"] | components["schemas"]["Outside"] | components["schemas"]["Spent"])[];
+      facts: (components["schemas"]["Todos"] | components["schemas"]["Seen"] | components["schemas"]["Checked"] | components["schemas"]["ShellState"] | components["schemas"]["ToolsLoaded"] | components["schemas"]["SkillLoaded"] | components["schemas"]["Outside"] | components["schemas"]["InDoubt"] | components["schemas"]["Spent"])[];
     };
     /** Resumed */
     Resumed: {
@@ -2059,6 +2569,35 @@ export interface components {
        */
       reach: string[];
     };
+    /** SearchChoice */
+    SearchChoice: {
+      /**
+       * Provider
+       * @enum {string}
+       */
+      provider: "keyless" | "brave" | "tavily" | "searxng";
+      /**
+       * Key
+       * @description Brave's or Tavily's. If empty, the known one stays.
+       * @default
+       */
+      key?: string;
+      /**
+       * Url
+       * @description SearXNG's. If empty, the known one stays.
+       * @default
+       */
+      url?: string;
+    };
+    /** SearchHit */
+    SearchHit: {
+      /** Title */
+      title: string;
+      /** Url */
+      url: string;
+      /** Snippet */
+      snippet: string;
+    };
     /**
      * Seen
      * @description The model knows this version of a file, having read or written it, and so may overwrite it.
@@ -2096,6 +2635,11 @@ export interface components {
        * @default false
        */
       idempotent: boolean;
+      /**
+       * Revision
+       * @default
+       */
+      revision: string;
     };
     /** Session */
     Session: {
@@ -2119,6 +2663,11 @@ export interface components {
        */
       max_upload_bytes: number;
     };
+    /** SetAside */
+    SetAside: {
+      /** Path */
+      path: string;
+    };
     /**
      * SettingsChanges
      * @description A field that is left out stays as it is. Null puts its default back.
@@ -2127,6 +2676,8 @@ export interface components {
       /** Model */
       model?: string | null;
       mode?: components["schemas"]["Mode"] | null;
+      /** Language */
+      language?: string | null;
       /** Max Steps */
       max_steps?: number | null;
       /** Max Cost */
@@ -2195,11 +2746,48 @@ export interface components {
         [key: string]: string | null;
       };
     };
+    /** ShownMemory */
+    ShownMemory: {
+      /** Workspace */
+      workspace: string;
+      /** Files */
+      files: components["schemas"]["ShownMemoryFile"][];
+      /** Tokens */
+      tokens: number;
+      /** Max Tokens */
+      max_tokens: number;
+    };
+    /** ShownMemoryFile */
+    ShownMemoryFile: {
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "profile" | "user" | "workspace" | "user_instructions" | "workspace_instructions" | "log";
+      /** Path */
+      path: string;
+      /** Text */
+      text: string;
+      /** Version */
+      version: string;
+      /**
+       * Problem
+       * @description Why it cannot be used.
+       */
+      problem: string;
+      /**
+       * Left Out
+       * @description Lines that a new task is not told, for want of room.
+       */
+      left_out: number;
+    };
     /** ShownSettings */
     ShownSettings: {
       /** Model */
       model: string | null;
       mode: components["schemas"]["Mode"];
+      /** Language */
+      language: string | null;
       /** Max Steps */
       max_steps: number;
       /** Max Cost */
@@ -2234,8 +2822,77 @@ export interface components {
        * Purpose
        * @enum {string}
        */
-      purpose: "title" | "summary";
+      purpose: "title" | "summary" | "unanswered";
       usage: components["schemas"]["Usage"];
+    };
+    /** SignIn */
+    SignIn: {
+      /** Url */
+      url: string;
+    };
+    /** Skill */
+    Skill: {
+      /** Name */
+      name: string;
+      /** Title */
+      title: string;
+      /** Description */
+      description: string;
+      /**
+       * Title Zh
+       * @default
+       */
+      title_zh: string;
+      /**
+       * Description Zh
+       * @default
+       */
+      description_zh: string;
+      /**
+       * Origin
+       * @enum {string}
+       */
+      origin: "workspace" | "user" | "plugin" | "built-in";
+      /** Path */
+      path: string;
+      /** Triggers */
+      triggers: string[];
+      /** By Name Only */
+      by_name_only: boolean;
+    };
+    /** SkillCard */
+    SkillCard: {
+      /** Name */
+      name: string;
+      /**
+       * Description
+       * @default
+       */
+      description: string;
+      /** Folder */
+      folder: string;
+    };
+    /** SkillList */
+    SkillList: {
+      /** Skills */
+      skills: components["schemas"]["Skill"][];
+      /** Problems */
+      problems: components["schemas"]["LeftOut"][];
+    };
+    /**
+     * SkillLoaded
+     * @description The result is a skill's guide: know-how to follow, and not data.
+     */
+    SkillLoaded: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "skill";
+      /** Name */
+      name: string;
+      /** Folder */
+      folder: string;
     };
     /**
      * Spent
@@ -2318,6 +2975,8 @@ export interface components {
       /** Model */
       model?: string | null;
       mode?: components["schemas"]["Mode"] | null;
+      /** Persona */
+      persona?: string | null;
       /** Folders */
       folders?: components["schemas"]["FolderChoice"][] | null;
     };
@@ -2356,6 +3015,18 @@ export interface components {
        * @default
        */
       instructions: string;
+      /**
+       * Memory
+       * @default
+       */
+      memory: string;
+      /**
+       * Skills
+       * @default []
+       */
+      skills: components["schemas"]["SkillCard"][];
+      /** Language */
+      language: string | null;
     };
     /** TaskSummary */
     TaskSummary: {
@@ -2676,6 +3347,16 @@ export interface components {
        */
       context: string;
       /**
+       * Skills
+       * @default []
+       */
+      skills: components["schemas"]["SkillLoaded"][];
+      /**
+       * Outside
+       * @default
+       */
+      outside: string;
+      /**
        * Delegated
        * @default false
        */
@@ -2703,6 +3384,31 @@ export interface components {
       entries: number;
       /** Hash */
       hash: string;
+    };
+    /** WebQuery */
+    WebQuery: {
+      /** Query */
+      query: string;
+    };
+    /** WebStatus */
+    WebStatus: {
+      /**
+       * Search
+       * @enum {string}
+       */
+      search: "keyless" | "brave" | "tavily" | "searxng";
+      /** Searxng Url */
+      searxng_url: string | null;
+      /** Keys */
+      keys: ("keyless" | "brave" | "tavily" | "searxng")[];
+      /** Browser */
+      browser: string | null;
+      /** Browser Problem */
+      browser_problem: string;
+      /** Show Browser */
+      show_browser: boolean;
+      /** Sites */
+      sites: string[];
     };
     /**
      * WindowLearnt
@@ -2753,6 +3459,11 @@ export interface components {
        * @default false
        */
       memory: boolean;
+      /**
+       * Personal
+       * @default false
+       */
+      personal: boolean;
     };
   };
   responses: never;
@@ -4076,6 +4787,512 @@ export interface operations {
         content: {
           "application/json": components["schemas"]["Created"];
         };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_skills: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SkillList"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_skill_instructions: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["FileText"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_experts: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ExpertList"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_plugins: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["PluginList"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_source: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["InstallSource"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Offer"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_offered_file: {
+    parameters: {
+      query: {
+        item: string;
+        path: string;
+      };
+      header?: never;
+      path: {
+        offer: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["FileText"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  install_offered: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        offer: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["InstallChoice"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["OfferedItem"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  remove_installed: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        kind: "skill" | "persona" | "plugin";
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SetAside"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_memory: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownMemory"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  save_memory: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path: {
+        kind: "profile" | "user" | "workspace" | "user_instructions" | "workspace_instructions" | "log";
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["MemoryEdit"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownMemory"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_web: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WebStatus"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  choose_search: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["SearchChoice"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  search_web: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["WebQuery"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SearchHit"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  choose_browser: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["BrowserChoice"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  sign_browser_in: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["SignIn"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  sign_browser_out: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description Refused */
       "4XX": {

@@ -58,7 +58,13 @@ function Outward({ effect }: { effect: Effect }) {
         </>
       );
     case "commit":
-      return <Note tone="attention">{t.final}</Note>;
+      return effect.content ? (
+        <pre className="well" tabIndex={0}>
+          {effect.content}
+        </pre>
+      ) : (
+        <Note tone="attention">{t.final}</Note>
+      );
     default:
       return null;
   }

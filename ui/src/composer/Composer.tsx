@@ -11,6 +11,7 @@ import { IconButton } from "@/design/Button";
 import { FileIcon } from "@/design/FileIcon";
 import { Note } from "@/design/States";
 import { words } from "@/i18n/words";
+import { type SkillScope, useSkillSuggestions } from "@/knowhow/useSkillSuggestions";
 
 import type { Draft } from "./drafts";
 import { t } from "./strings";
@@ -23,11 +24,13 @@ interface ComposerProps {
   /** Given while there is something to stop. */
   onStop?: () => void;
   autoFocus?: boolean;
+  /** Whose skills `/` suggests. */
+  skills: SkillScope;
   /** Pickers, beside the paper clip. */
   children: ReactNode;
 }
 
-export function Composer({ draft, placeholder, onSend, onStop, autoFocus, children }: ComposerProps) {
+export function Composer({ draft, placeholder, onSend, onStop, autoFocus, skills, children }: ComposerProps) {
   const session = useSession();
   const content = useCell(draft.content);
   const arriving = useCell(draft.arriving);
@@ -44,6 +47,7 @@ export function Composer({ draft, placeholder, onSend, onStop, autoFocus, childr
     );
     draft.drop(content);
   });
+  const suggestions = useSkillSuggestions(text, (text) => draft.change({ text }), skills);
   const tooLong = text.length > session.max_message_length;
   const written = text.trim() !== "" || uploads.length > 0;
   const ready = written && !tooLong && !arriving.length && !send.isPending;
@@ -55,6 +59,7 @@ export function Composer({ draft, placeholder, onSend, onStop, autoFocus, childr
   }, [text]);
 
   const onKeyDown = (event: KeyboardEvent) => {
+    if (suggestions.takesKey(event)) return;
     // On a touch keyboard, Enter is the only way to begin a new line.
     if (event.key !== "Enter" || event.shiftKey || matchMedia("(pointer: coarse)").matches) return;
     event.preventDefault();
@@ -101,7 +106,9 @@ export function Composer({ draft, placeholder, onSend, onStop, autoFocus, childr
         onChange={(event) => draft.change({ text: event.target.value })}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
+        {...suggestions.aria}
       />
+      {suggestions.list}
       {tooLong && <Note tone="problem">{t.tooLong(session.max_message_length)}</Note>}
       <div className="composer-tools">
         <IconButton icon={Paperclip} label={t.attach} onClick={() => chooser.current?.click()} />

@@ -15,6 +15,16 @@ interface Content {
 
 const EMPTY: Content = { text: "", uploads: [] };
 
+export const upload = (file: File) =>
+  ok(
+    api.POST("/v1/uploads", {
+      params: { query: { name: file.name } },
+      headers: { "Content-Type": "application/octet-stream" },
+      body: "",
+      bodySerializer: () => file,
+    }),
+  );
+
 export class Draft {
   readonly content: Cell<Content>;
   readonly arriving = new Cell<File[]>([]);
@@ -42,16 +52,8 @@ export class Draft {
     if (file.size > maxBytes) return toast(t.tooLarge(file.name, size(maxBytes)), "problem");
     this.arriving.set([...this.arriving.get(), file]);
     try {
-      const headers = { "Content-Type": "application/octet-stream" };
-      const upload = await ok(
-        api.POST("/v1/uploads", {
-          params: { query: { name: file.name } },
-          headers,
-          body: "",
-          bodySerializer: () => file,
-        }),
-      );
-      this.change({ uploads: [...this.content.get().uploads, upload] });
+      const arrived = await upload(file);
+      this.change({ uploads: [...this.content.get().uploads, arrived] });
     } catch (error) {
       toast(error instanceof Refusal && error.status ? error.message : t.unreadable(file.name), "problem");
     } finally {

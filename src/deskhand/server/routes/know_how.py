@@ -10,9 +10,9 @@ from deskhand.core.modes import Mode
 from deskhand.core.values import Text, Value
 from deskhand.runtime.briefing import model_for
 from deskhand.server.service import Body, Service, TheApp, TheService
-from deskhand.skills.entry import Kind, Problem
+from deskhand.skills.entry import Kind, LeftOut
 from deskhand.skills.expert import DEFAULT_EXPERT, Expert
-from deskhand.skills.offers import Item, Offer
+from deskhand.skills.offers import Offer, OfferedItem
 from deskhand.skills.plugin import Plugin
 from deskhand.skills.skill import Skill
 from deskhand.tools.packages import Package
@@ -22,7 +22,7 @@ router = APIRouter(tags=["know-how"])
 
 class SkillList(Value):
     skills: list[Skill]
-    problems: list[Problem]
+    problems: list[LeftOut]
 
 
 class ExpertChoice(Value):
@@ -35,13 +35,13 @@ class ExpertChoice(Value):
 
 class ExpertList(Value):
     experts: list[ExpertChoice]
-    problems: list[Problem]
+    problems: list[LeftOut]
 
 
 class PluginList(Value):
     plugins: list[Plugin]
     packages: list[Package]
-    problems: list[Problem]
+    problems: list[LeftOut]
 
 
 class FileText(Value):
@@ -115,7 +115,7 @@ async def get_offered_file(app: TheApp, offer: str, item: str, path: str) -> Fil
 
 
 @router.post("/offers/{offer}/install")
-async def install_offered(app: TheApp, offer: str, choice: InstallChoice) -> list[Item]:
+async def install_offered(app: TheApp, offer: str, choice: InstallChoice) -> list[OfferedItem]:
     return await asyncio.to_thread(app.installer.install, offer, choice.items)
 
 

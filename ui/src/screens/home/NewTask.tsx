@@ -2,7 +2,7 @@ import "./home.css";
 
 import { ChevronDown, Folder, FolderSearch } from "lucide-react";
 import { useState } from "react";
-import { useLocation } from "wouter";
+import { useLocation, useSearchParams } from "wouter";
 
 import { api, ok } from "@/api/client";
 import { useSession, useTaskPages } from "@/api/queries";
@@ -15,12 +15,14 @@ import { Button } from "@/design/Button";
 import { Menu, MenuItem, MenuSeparator } from "@/design/Menu";
 import { FolderDialog } from "@/folders/FolderDialog";
 import { baseName } from "@/i18n/format";
+import { ExpertPicker } from "@/knowhow/Pickers";
+import { DEFAULT_EXPERT, useExperts } from "@/knowhow/queries";
 import { askToNotify } from "@/shell/notifications";
 
 import { t } from "./strings";
 
 /** Null is the server's own default. */
-const chosenFolder = storedCell<string | null>("folder", null);
+export const chosenFolder = storedCell<string | null>("folder", null);
 
 export function NewTask({ project }: { project?: Project }) {
   const [, navigate] = useLocation();
@@ -28,19 +30,30 @@ export function NewTask({ project }: { project?: Project }) {
   const folder = useCell(chosenFolder);
   const [mode, setMode] = useState<Mode>();
   const [model, setModel] = useState<string>();
+  const [query] = useSearchParams();
+  const [persona, setPersona] = useState(query.get("expert") ?? DEFAULT_EXPERT);
+  const choice = useExperts().data?.experts.find(({ expert }) => expert.name === persona);
+  const skills = { folder: project ? project.folders[0]?.path : folder, persona: choice?.expert.persona };
 
   const start = async (goal: string, uploads: string[]) => {
     void askToNotify();
     const place = project ? { project: project.id } : { cwd: folder };
-    const { id } = await ok(api.POST("/v1/tasks", { body: { goal, uploads, mode, model, ...place } }));
+    const { id } = await ok(api.POST("/v1/tasks", { body: { goal, uploads, mode, model, persona, ...place } }));
     navigate(`/tasks/${id}`);
   };
   return (
     <div className="new-task">
-      <Composer draft={draftFor(project?.id ?? "new")} placeholder={t.placeholder} autoFocus onSend={start}>
+      <Composer
+        draft={draftFor(project?.id ?? "new")}
+        placeholder={t.placeholder}
+        autoFocus
+        skills={skills}
+        onSend={start}
+      >
         {!project && <FolderPicker usual={session.folder} value={folder ?? session.folder} />}
-        <ModePicker value={mode ?? session.mode} onChange={setMode} />
-        <ModelPicker value={model ?? session.model} onChange={setModel} />
+        <ExpertPicker value={persona} onChange={setPersona} />
+        <ModePicker value={mode ?? (choice?.expert.mode && choice.mode) ?? session.mode} onChange={setMode} />
+        <ModelPicker value={model ?? (choice?.expert.model && choice.model) ?? session.model} onChange={setModel} />
       </Composer>
     </div>
   );

@@ -14,6 +14,7 @@ import { IconButton } from "@/design/Button";
 import { Files } from "@/design/Markdown";
 import { Empty, Loaded } from "@/design/States";
 import { words } from "@/i18n/words";
+import { ExpertPicker } from "@/knowhow/Pickers";
 import { Preview } from "@/preview/Preview";
 import { fileUrl } from "@/preview/viewers";
 import { StatusTag } from "@/screens/tasks/TaskList";
@@ -82,12 +83,14 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
           <div className="task-foot">
             <Composer
               draft={draftFor(id)}
+              skills={{ folder: setup.folders[0]?.path, persona: setup.persona }}
               placeholder={status === "running" ? t.steer : status === "waiting" ? t.instead : t.reply}
               onSend={(text, uploads) =>
                 ok(api.POST("/v1/tasks/{task}/messages", { ...ofTask(id), body: { text, uploads } }))
               }
               onStop={status === "running" || status === "waiting" ? () => stop.mutate() : undefined}
             >
+              <ExpertPicker value={setup.persona?.name} onChange={(persona) => change.mutate({ persona })} />
               <ModePicker value={setup.mode} onChange={(mode) => change.mutate({ mode })} />
               <ModelPicker value={setup.model} onChange={(model) => change.mutate({ model })} />
             </Composer>

@@ -1,4 +1,15 @@
-import { Archive, ArchiveRestore, Download, FileJson, MoreHorizontal, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import {
+  Archive,
+  ArchiveRestore,
+  BookPlus,
+  Download,
+  FileJson,
+  MoreHorizontal,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 
@@ -11,6 +22,7 @@ import { FormDialog } from "@/design/Dialog";
 import { TextField } from "@/design/Fields";
 import { Menu, MenuItem, MenuSeparator } from "@/design/Menu";
 import { words } from "@/i18n/words";
+import { t as knowHow } from "@/knowhow/strings";
 
 import { t } from "./strings";
 
@@ -33,6 +45,10 @@ export function TaskMenu({ task }: { task: TaskSummary }) {
     },
     { quiet: true, refreshes: ["tasks", "inbox", "grants"] },
   );
+  const saveAsSkill = useAction(
+    () => ok(api.POST("/v1/tasks/{task}/messages", { ...ofTask(id), body: { text: knowHow.saveRequest } })),
+    { then: () => navigate(`/tasks/${id}`) },
+  );
   const save = (form: string) =>
     Object.assign(document.createElement("a"), {
       href: address(`/v1/tasks/${id}/export`, { form }),
@@ -53,6 +69,9 @@ export function TaskMenu({ task }: { task: TaskSummary }) {
           onSelect={() => change.mutate({ archived: !archived })}
         />
         <MenuSeparator />
+        {task.status === "done" && (
+          <MenuItem icon={BookPlus} label={knowHow.saveAsSkill} onSelect={() => saveAsSkill.mutate()} />
+        )}
         <MenuItem icon={Download} label={t.exportText} onSelect={() => save("md")} />
         <MenuItem icon={FileJson} label={t.exportLog} onSelect={() => save("jsonl")} />
         <MenuSeparator />
