@@ -9,7 +9,7 @@ from functools import partial
 
 from deskhand.core.asks import Ask
 from deskhand.core.effects import Effect
-from deskhand.core.errors import DeskhandError, explain
+from deskhand.core.errors import DeskhandError, OutcomeUnknownError, explain
 from deskhand.core.events import Outcome
 from deskhand.core.messages import Delta
 from deskhand.core.policy import Verdict
@@ -27,6 +27,7 @@ from deskhand.workspace.effects import effects_of
 
 NOTHING_APPLIED = "Nothing was applied."
 FILES_UNCHANGED = "The command ran, but none of its changes to files were applied."
+_IN_DOUBT = "Outcome unknown. Do not simply repeat the call: tell the user. The same call will need their approval."
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Attempt:
             return self._denied() or Wait(self._gate.approval(refusal.effects))
         except ArgumentError as error:
             return Finish("invalid", remark=str(error))
+        except OutcomeUnknownError as error:
+            return Finish("unknown", Result(text=explain(error)), _IN_DOUBT, self._gate.verdict)
         except StoreError:
             raise
         except Exception as error:

@@ -1,0 +1,1 @@
+"""Chat platforms behind one interface, and what is sent to them."""
