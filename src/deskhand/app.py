@@ -10,6 +10,7 @@ from deskhand.core.changes import Folder
 from deskhand.core.tool import Tool
 from deskhand.documents.reading import Reader
 from deskhand.documents.worker import Workers
+from deskhand.mcp.servers import McpServers
 from deskhand.models.gateway import Gateway
 from deskhand.runtime.answers import Answers
 from deskhand.runtime.feed import Feed
@@ -59,6 +60,7 @@ class App:
         know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
         tools = [*BUILT_IN, *know_how, *extra_tools]
         self.packages = PackageTools(tools)
+        self.mcp = McpServers(home, self.config.current, self.vault, self.store.audit)
         self.parts = Parts(
             home=home,
             settings=self.config.current,
@@ -68,7 +70,7 @@ class App:
             locks=self.locks,
             prompts=Prompts(home.root / "prompts"),
             models=self.models,
-            toolbox=Toolbox(tools, [self.packages]),
+            toolbox=Toolbox(tools, [self.packages, self.mcp]),
             undo=self.undo,
             reader=self.reader,
             workers=self.workers,
@@ -85,6 +87,7 @@ class App:
         return open_folder(path, writable=writable, state=self.home.root, base=Path.cwd())
 
     async def close(self) -> None:
+        await self.mcp.close()
         await self.shell.close()
         await self.web.close()
         await self.models.close()

@@ -12,6 +12,7 @@ from deskhand.cli import (
     doctor,
     inbox,
     keys,
+    mcp,
     memory,
     models,
     personas,
@@ -36,7 +37,7 @@ from deskhand.core.errors import explain
         *(inbox.inbox, inbox.approve, inbox.deny, inbox.answer, inbox.grants),
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
-        *(memory.memory, web.web),
+        *(mcp.mcp, memory.memory, web.web),
         *(skills.skills, personas.personas, personas.prompts, plugins.plugins),
     ],
 )

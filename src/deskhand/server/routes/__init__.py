@@ -15,6 +15,7 @@ _RESOURCES = (
     "activity",
     "settings",
     "setup",
+    "mcp",
     "know_how",
     "memory",
     "web",

@@ -1,0 +1,1 @@
+"""The client of MCP servers. The SDK is imported only through `connection`, when a server is first used."""
