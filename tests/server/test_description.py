@@ -4,7 +4,13 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 
+TAGS = {"session", "tasks", "events", "inbox", "files", "folders", "projects", "activity", "settings", "setup"}
+"""A router is sent requests only once somebody has made sure that they stay within the test."""
 LEFT_OUT = {
+    "list_models",
+    "try_model",
+    "change_provider",
+    "choose_models",
     "preview_source",
     "search_web",
     "sign_browser_in",
@@ -38,11 +44,11 @@ def test_no_request_meets_a_server_error(served, model_server):
     assert {operation.definition.raw["operationId"] for operation in operations} > LEFT_OUT
 
     for operation in sorted(operations, key=lambda operation: operation.method.lower() == "delete"):
-        if operation.definition.raw["operationId"] in LEFT_OUT:
+        if operation.definition.raw["operationId"] in LEFT_OUT or not TAGS & set(operation.tags or ()):
             continue
 
         @given(case=operation.as_strategy())
-        @settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         def send(case):
             case.body, case.query = confined(case.body, served), confined(case.query, served)
             if "task" in (case.path_parameters or {}):

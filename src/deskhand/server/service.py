@@ -13,6 +13,7 @@ from starlette.requests import HTTPConnection
 from deskhand.app import App
 from deskhand.core.changes import Folder
 from deskhand.core.modes import Mode
+from deskhand.documents.previews.previewer import Previewer
 from deskhand.server.access import Access
 from deskhand.server.drivers import Drivers
 from deskhand.server.model_download import ModelDownload
@@ -41,6 +42,7 @@ class Service:
         self.streams = Streams()
         self.uploads = Uploads(app.home.root / "uploads")
         self.download = ModelDownload(app)
+        self.previews = Previewer()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -50,6 +52,7 @@ class Service:
                 try:
                     yield
                 finally:
+                    self.previews.close()
                     await self.download.cancel()
 
     def default_folder(self) -> Folder:

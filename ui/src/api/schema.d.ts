@@ -669,6 +669,321 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/tasks/{task}/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Preview File
+     * @description A page or a sheet past the end gives the last one.
+     */
+    get: operations["preview_file"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/tasks/{task}/preview/package": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Preview Package
+     * @description A Word or PowerPoint file without its macros, media and outside references.
+     */
+    get: operations["preview_package"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/tasks/{task}/preview/picture": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Preview Picture
+     * @description A page of a PDF or a TIFF, or with `part` a workbook's figure.
+     */
+    get: operations["preview_picture"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/tasks/{task}/preview/text": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Preview Pdf Text */
+    get: operations["preview_pdf_text"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/models": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Models
+     * @description Uses no network.
+     */
+    get: operations["get_models"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Choose Models */
+    patch: operations["choose_models"];
+    trace?: never;
+  };
+  "/v1/models/providers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Add Provider */
+    post: operations["add_provider"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/models/providers/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Remove Provider
+     * @description Forgets its saved key and its settings, and every choice of one of its models.
+     */
+    delete: operations["remove_provider"];
+    options?: never;
+    head?: never;
+    /** Change Provider */
+    patch: operations["change_provider"];
+    trace?: never;
+  };
+  "/v1/models/providers/{name}/list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * List Models
+     * @description Asks the provider's server.
+     */
+    post: operations["list_models"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/models/test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Try Model
+     * @description Has the model call a tool and read its result.
+     */
+    post: operations["try_model"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/usage": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Usage
+     * @description Of the last `days` days or, for one `task`, of its whole life.
+     */
+    get: operations["get_usage"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/mcp/servers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Mcp Servers
+     * @description Starts none.
+     */
+    get: operations["list_mcp_servers"];
+    put?: never;
+    /** Add Mcp Servers */
+    post: operations["add_mcp_servers"];
+    /**
+     * Remove Mcp Server
+     * @description With its secrets, its sign-in and its tools' settings.
+     */
+    delete: operations["remove_mcp_server"];
+    options?: never;
+    head?: never;
+    /** Switch Mcp Server */
+    patch: operations["switch_mcp_server"];
+    trace?: never;
+  };
+  "/v1/mcp/check": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Check Mcp Server
+     * @description Starts it afresh. If it does not start, `problem` says why.
+     */
+    post: operations["check_mcp_server"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/mcp/tools": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set Mcp Rules */
+    patch: operations["set_mcp_rules"];
+    trace?: never;
+  };
+  "/v1/mcp/prompt": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Get Mcp Prompt */
+    post: operations["get_mcp_prompt"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/mcp/sign-in": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Sign In To Mcp Server
+     * @description An address to open in a browser on this machine, within five minutes.
+     */
+    post: operations["sign_in_to_mcp_server"];
+    /** Sign Out Of Mcp Server */
+    delete: operations["sign_out_of_mcp_server"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/mcp/trust": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Trust Mcp Folder */
+    put: operations["trust_mcp_folder"];
+    post?: never;
+    /** Distrust Mcp Folder */
+    delete: operations["distrust_mcp_folder"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/skills": {
     parameters: {
       query?: never;
@@ -1231,6 +1546,11 @@ export interface components {
       repeatable: boolean;
       applying: components["schemas"]["Result"] | null;
     };
+    /** Candidate */
+    Candidate: {
+      /** Model */
+      model: string;
+    };
     /**
      * Change
      * @description One step, which a single rename or unlink can make. It starts from what the steps before it left.
@@ -1590,6 +1910,24 @@ export interface components {
        */
       private: boolean;
     };
+    /**
+     * Figure
+     * @description A chart or a picture that lies over the cells.
+     */
+    Figure: {
+      /** Part */
+      part: string;
+      /** Title */
+      title: string;
+      /** Row */
+      row: number;
+      /** Column */
+      column: number;
+      /** Width */
+      width: number;
+      /** Height */
+      height: number;
+    };
     /** FileInfo */
     FileInfo: {
       /** Name */
@@ -1869,6 +2207,21 @@ export interface components {
       /** Cause */
       cause: string;
     };
+    /**
+     * Line
+     * @description A row or a column.
+     */
+    Line: {
+      /** Number */
+      number: number;
+      /** Size */
+      size: number | null;
+      /**
+       * Frozen
+       * @default false
+       */
+      frozen: boolean;
+    };
     /** Link */
     Link: {
       /** Path */
@@ -1880,6 +2233,38 @@ export interface components {
       model: string;
       /** Good At Tools */
       good_at_tools: boolean;
+    };
+    /** ListedPrompt */
+    ListedPrompt: {
+      /** Name */
+      name: string;
+      /**
+       * Description
+       * @default
+       */
+      description: string;
+      /**
+       * Arguments
+       * @default []
+       */
+      arguments: components["schemas"]["PromptArgument"][];
+    };
+    /** ListedResource */
+    ListedResource: {
+      /** Uri */
+      uri: string;
+      /** Name */
+      name: string;
+      /**
+       * Description
+       * @default
+       */
+      description: string;
+      /**
+       * Template
+       * @default false
+       */
+      template: boolean;
     };
     /** Listing */
     Listing: {
@@ -1893,6 +2278,145 @@ export interface components {
       more: boolean;
       /** Places */
       places: components["schemas"]["Place"][];
+    };
+    /** McpBlock */
+    McpBlock: {
+      /**
+       * Text
+       * @description An `mcpServers` block. Its secrets go to the vault.
+       */
+      text: string;
+      /**
+       * Replace
+       * @default false
+       */
+      replace?: boolean;
+    };
+    /** McpFolderFile */
+    McpFolderFile: {
+      /** Text */
+      text: string;
+      /** Digest */
+      digest: string;
+      /** Trusted */
+      trusted: boolean;
+    };
+    /** McpOverview */
+    McpOverview: {
+      /** Servers */
+      servers: components["schemas"]["McpServer"][];
+      folder_file: components["schemas"]["McpFolderFile"] | null;
+    };
+    /** McpPromptRequest */
+    McpPromptRequest: {
+      /** Prompt */
+      prompt: string;
+      /** Arguments */
+      arguments?: {
+        [key: string]: string;
+      };
+    };
+    /** McpRules */
+    McpRules: {
+      /** Tools */
+      tools: string[];
+      /** Enabled */
+      enabled?: boolean | null;
+      /** Risk */
+      risk?: ("read" | "external" | "always_ask") | null;
+    };
+    /** McpServer */
+    McpServer: {
+      /** Name */
+      name: string;
+      /**
+       * Origin
+       * @enum {string}
+       */
+      origin: "user" | "plugin" | "workspace";
+      /** File */
+      file: string;
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "idle" | "running" | "failed" | "needs_sign_in" | "off" | "untrusted" | "broken";
+      /**
+       * Problem
+       * @default
+       */
+      problem: string;
+      /**
+       * Target
+       * @default
+       */
+      target: string;
+      /**
+       * Remote
+       * @default false
+       */
+      remote: boolean;
+      /**
+       * Confined
+       * @default false
+       */
+      confined: boolean;
+      /**
+       * Ignored
+       * @default []
+       */
+      ignored: string[];
+      /**
+       * Listed
+       * @default false
+       */
+      listed: boolean;
+      /**
+       * Tools
+       * @default []
+       */
+      tools: components["schemas"]["McpTool"][];
+      /**
+       * Resources
+       * @default []
+       */
+      resources: components["schemas"]["ListedResource"][];
+      /**
+       * Prompts
+       * @default []
+       */
+      prompts: components["schemas"]["ListedPrompt"][];
+    };
+    /** McpSwitch */
+    McpSwitch: {
+      /** Enabled */
+      enabled: boolean;
+    };
+    /** McpTool */
+    McpTool: {
+      /** Name */
+      name: string;
+      /** Alias */
+      alias: string;
+      /** Description */
+      description: string;
+      /** Enabled */
+      enabled: boolean;
+      /**
+       * Risk
+       * @enum {string}
+       */
+      risk: "read" | "external" | "always_ask";
+      /** Claims Read Only */
+      claims_read_only: boolean;
+    };
+    /** McpTrust */
+    McpTrust: {
+      /**
+       * Digest
+       * @description Of the file as the user was shown it.
+       */
+      digest: string;
     };
     /** MemoryEdit */
     MemoryEdit: {
@@ -1909,6 +2433,22 @@ export interface components {
      * @enum {string}
      */
     Mode: "discuss" | "plan" | "interactive" | "custom" | "craft" | "expert" | "auto";
+    /**
+     * ModelChoices
+     * @description In a request, a field that is left out stays as it is, and null clears it.
+     */
+    ModelChoices: {
+      /** Model */
+      model?: string | null;
+      /** Fallback Model */
+      fallback_model?: string | null;
+      /** Fast */
+      fast?: string | null;
+      /** Long Context */
+      long_context?: string | null;
+      /** Vision */
+      vision?: string | null;
+    };
     /** ModelReplied */
     ModelReplied: {
       /**
@@ -1931,6 +2471,12 @@ export interface components {
       reply: components["schemas"]["Reply"];
       /** Saw */
       saw: number;
+    };
+    /** Models */
+    Models: {
+      choices: components["schemas"]["ModelChoices"];
+      /** Providers */
+      providers: components["schemas"]["ShownProvider"][];
     };
     /** NewAnswer */
     NewAnswer: {
@@ -1963,6 +2509,23 @@ export interface components {
        * @default []
        */
       uploads?: string[];
+    };
+    /** NewProvider */
+    NewProvider: {
+      /** Base Url */
+      base_url?: string | null;
+      /** Region */
+      region?: string | null;
+      /** Project */
+      project?: string | null;
+      /** Api */
+      api?: ("chat" | "responses" | "anthropic" | "gemini" | "ollama") | null;
+      /** Local */
+      local?: boolean | null;
+      /** Key */
+      key?: string | null;
+      /** Name */
+      name: string;
     };
     /** NewTask */
     NewTask: {
@@ -2152,6 +2715,35 @@ export interface components {
       /** Problem */
       problem: string | null;
     };
+    /**
+     * PdfText
+     * @description A run of text and its box, as fractions of the page.
+     */
+    PdfText: {
+      /** Text */
+      text: string;
+      /** Left */
+      left: number;
+      /** Top */
+      top: number;
+      /** Width */
+      width: number;
+      /** Height */
+      height: number;
+    };
+    /** PdfView */
+    PdfView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "pdf";
+      /** Sizes */
+      sizes: [
+        number,
+        number
+      ][];
+    };
     /** Persona */
     Persona: {
       /** Name */
@@ -2176,6 +2768,16 @@ export interface components {
       media_type: string;
       /** Base64 */
       base64: string;
+    };
+    /** PictureView */
+    PictureView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "picture";
+      /** Frames */
+      frames: number;
     };
     /** Place */
     Place: {
@@ -2349,6 +2951,21 @@ export interface components {
        */
       allow_changes?: boolean;
     };
+    /** PromptArgument */
+    PromptArgument: {
+      /** Name */
+      name: string;
+      /**
+       * Description
+       * @default
+       */
+      description: string;
+      /**
+       * Required
+       * @default false
+       */
+      required: boolean;
+    };
     /**
      * Propose
      * @description Works out a changeset. What that would do is judged before any of it is applied.
@@ -2384,6 +3001,21 @@ export interface components {
        * @default
        */
       advice: string;
+    };
+    /** ProviderChanges */
+    ProviderChanges: {
+      /** Base Url */
+      base_url?: string | null;
+      /** Region */
+      region?: string | null;
+      /** Project */
+      project?: string | null;
+      /** Api */
+      api?: ("chat" | "responses" | "anthropic" | "gemini" | "ollama") | null;
+      /** Local */
+      local?: boolean | null;
+      /** Key */
+      key?: string | null;
     };
     /** ProviderState */
     ProviderState: {
@@ -2441,6 +3073,22 @@ export interface components {
       options: string[];
     };
     /**
+     * Reach
+     * @description How a provider is reached. In a request, a field that is left out stays as it is, and null clears it.
+     */
+    Reach: {
+      /** Base Url */
+      base_url?: string | null;
+      /** Region */
+      region?: string | null;
+      /** Project */
+      project?: string | null;
+      /** Api */
+      api?: ("chat" | "responses" | "anthropic" | "gemini" | "ollama") | null;
+      /** Local */
+      local?: boolean | null;
+    };
+    /**
      * Read
      * @description Looks, and changes nothing. Only calls that do nothing else run side by side.
      */
@@ -2450,6 +3098,19 @@ export interface components {
        * @enum {string}
        */
       kind: "read";
+    };
+    /** Refused */
+    Refused: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "refused";
+      /**
+       * Reason
+       * @enum {string}
+       */
+      reason: "protected" | "damaged" | "too_large" | "unsupported";
     };
     /** Reply */
     Reply: {
@@ -2729,6 +3390,106 @@ export interface components {
       type: "setup_changed";
       setup: components["schemas"]["Setup"];
     };
+    /** SheetCell */
+    SheetCell: {
+      /** Row */
+      row: number;
+      /** Column */
+      column: number;
+      /**
+       * Text
+       * @default
+       */
+      text: string;
+      /**
+       * Numeric
+       * @default false
+       */
+      numeric: boolean;
+      /** Exact */
+      exact: string | null;
+      /** Formula */
+      formula: string | null;
+      /**
+       * Pending
+       * @default false
+       */
+      pending: boolean;
+      /** Note */
+      note: string | null;
+      /**
+       * Look
+       * @default 0
+       */
+      look: number;
+    };
+    /** SheetView */
+    SheetView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "sheet";
+      /**
+       * Tabs
+       * @default []
+       */
+      tabs: components["schemas"]["Tab"][];
+      /**
+       * Sheet
+       * @default 0
+       */
+      sheet: number;
+      /**
+       * Page
+       * @default 1
+       */
+      page: number;
+      /** Page Rows */
+      page_rows: number;
+      /** Total Rows */
+      total_rows: number;
+      /** Rows */
+      rows: components["schemas"]["Line"][];
+      /** Columns */
+      columns: components["schemas"]["Line"][];
+      /** More Columns */
+      more_columns: boolean;
+      /** Cells */
+      cells: components["schemas"]["SheetCell"][];
+      /**
+       * Looks
+       * @default []
+       */
+      looks: {
+        [key: string]: string;
+      }[];
+      /**
+       * Merges
+       * @default []
+       */
+      merges: [
+        number,
+        number,
+        number,
+        number
+      ][];
+      /**
+       * Figures
+       * @default []
+       */
+      figures: components["schemas"]["Figure"][];
+      /**
+       * Gridlines
+       * @default true
+       */
+      gridlines: boolean;
+      /**
+       * Right To Left
+       * @default false
+       */
+      right_to_left: boolean;
+    };
     /**
      * ShellState
      * @description What carries over from one command to the next.
@@ -2780,6 +3541,36 @@ export interface components {
        * @description Lines that a new task is not told, for want of room.
        */
       left_out: number;
+    };
+    /** ShownProvider */
+    ShownProvider: {
+      /** Name */
+      name: string;
+      /** Title */
+      title: string;
+      /** Url */
+      url: string;
+      /** Regions */
+      regions: string[];
+      /** On This Machine */
+      on_this_machine: boolean;
+      /** Needs Key */
+      needs_key: boolean;
+      /** Key Source */
+      key_source: ("saved" | "environment" | "config") | null;
+      /** Key Variable */
+      key_variable: string;
+      /** Key Page */
+      key_page: string;
+      /** Suggested Model */
+      suggested_model: string | null;
+      /** Problem */
+      problem: string | null;
+      /** Custom */
+      custom: boolean;
+      /** Cloud */
+      cloud: ("azure" | "bedrock" | "vertex") | null;
+      reach: components["schemas"]["Reach"];
     };
     /** ShownSettings */
     ShownSettings: {
@@ -2894,6 +3685,23 @@ export interface components {
       /** Folder */
       folder: string;
     };
+    /** SlideNotes */
+    SlideNotes: {
+      /** Hidden */
+      hidden: boolean;
+      /** Notes */
+      notes: string;
+    };
+    /** SlidesView */
+    SlidesView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "slides";
+      /** Slides */
+      slides: components["schemas"]["SlideNotes"][];
+    };
     /**
      * Spent
      * @description Money that others, such as child tasks, spent for the call.
@@ -2963,6 +3771,16 @@ export interface components {
       /** Task */
       task: string;
       delta: components["schemas"]["Delta"];
+    };
+    /** Tab */
+    Tab: {
+      /** Name */
+      name: string;
+      /**
+       * Hidden
+       * @default false
+       */
+      hidden: boolean;
     };
     /** TaskChanges */
     TaskChanges: {
@@ -3109,6 +3927,22 @@ export interface components {
        */
       type: "team_woken";
     };
+    /** TextView */
+    TextView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "text";
+      /** Text */
+      text: string;
+      /** First Line */
+      first_line: number;
+      /** Pages */
+      pages: number;
+      /** Extracted */
+      extracted: boolean;
+    };
     /** Todo */
     Todo: {
       /** Content */
@@ -3148,6 +3982,17 @@ export interface components {
       kind: "tools";
       /** Names */
       names: string[];
+    };
+    /** Trial */
+    Trial: {
+      /** Called Tool */
+      called_tool: boolean;
+      /** Answer */
+      answer: string;
+      /** Seconds */
+      seconds: number;
+      /** Usage */
+      usage: components["schemas"]["Usage"][];
     };
     /** TurnEnded */
     TurnEnded: {
@@ -3310,6 +4155,52 @@ export interface components {
       /** Cost */
       cost: number | null;
     };
+    /** UsageReport */
+    UsageReport: {
+      /**
+       * Today
+       * Format: date
+       */
+      today: string;
+      /**
+       * Since
+       * Format: date
+       */
+      since: string;
+      /** Spent This Month */
+      spent_this_month: number;
+      /** Days */
+      days: components["schemas"]["UsageTotal"][];
+      /** Models */
+      models: components["schemas"]["UsageTotal"][];
+      /** Hosts */
+      hosts: components["schemas"]["UsageTotal"][];
+      /** Tasks */
+      tasks: components["schemas"]["UsageTotal"][];
+      /** Steps */
+      steps: components["schemas"]["UsageTotal"][];
+      /** Titles */
+      titles: {
+        [key: string]: string;
+      };
+    };
+    /** UsageTotal */
+    UsageTotal: {
+      /** Key */
+      key: string;
+      /** Requests */
+      requests: number;
+      /** Input Tokens */
+      input_tokens: number;
+      /** Cached Tokens */
+      cached_tokens: number;
+      /** Output Tokens */
+      output_tokens: number;
+      /** Cost */
+      cost: number | null;
+      /** Unpriced */
+      unpriced: number;
+    };
     /** UserWrote */
     UserWrote: {
       /**
@@ -3436,6 +4327,16 @@ export interface components {
       model: string;
       /** Tokens */
       tokens: number;
+    };
+    /** WordView */
+    WordView: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "word";
+      /** Pages */
+      pages: number;
     };
     /**
      * Write
@@ -4787,6 +5688,745 @@ export interface operations {
         content: {
           "application/json": components["schemas"]["Created"];
         };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_file: {
+    parameters: {
+      query: {
+        page?: number;
+        sheet?: number | null;
+        as_text?: boolean;
+        path: string;
+      };
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Refused"] | components["schemas"]["TextView"] | components["schemas"]["WordView"] | components["schemas"]["SlidesView"] | components["schemas"]["PdfView"] | components["schemas"]["PictureView"] | components["schemas"]["SheetView"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_package: {
+    parameters: {
+      query: {
+        pages?: number;
+        path: string;
+      };
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_picture: {
+    parameters: {
+      query: {
+        page?: number;
+        part?: string | null;
+        width?: number;
+        path: string;
+      };
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_pdf_text: {
+    parameters: {
+      query: {
+        page?: number;
+        path: string;
+      };
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["PdfText"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_models: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Models"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  choose_models: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ModelChoices"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  add_provider: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["NewProvider"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  remove_provider: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  change_provider: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ProviderChanges"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_models: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ListedModel"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  try_model: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["Candidate"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Trial"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_usage: {
+    parameters: {
+      query?: {
+        days?: number;
+        task?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["UsageReport"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_mcp_servers: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["McpOverview"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  add_mcp_servers: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["McpBlock"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": string[];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  remove_mcp_server: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  switch_mcp_server: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["McpSwitch"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  check_mcp_server: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["McpServer"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  set_mcp_rules: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["McpRules"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_mcp_prompt: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["McpPromptRequest"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  sign_in_to_mcp_server: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  sign_out_of_mcp_server: {
+    parameters: {
+      query: {
+        name: string;
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  trust_mcp_folder: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["McpTrust"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  distrust_mcp_folder: {
+    parameters: {
+      query?: {
+        cwd?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description Refused */
       "4XX": {

@@ -1,0 +1,1 @@
+"""A page of an Excel sheet, with its looks."""
