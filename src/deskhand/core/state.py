@@ -187,7 +187,8 @@ class TaskState:
             case e.TeamWoken():
                 self.turn.team_paused = False
             case e.StepsMarked():
-                self.todos, self.recoveries = event.todos, 0
+                self.todos = event.todos
+                self._progress()
             case e.GrantAdded():
                 self.grants[event.id] = event.grant
             case e.GrantRevoked():
@@ -239,6 +240,11 @@ class TaskState:
             if reply.cut:
                 self.turn.repeats.end_reply()
 
+    def _progress(self) -> None:
+        """Winding up after too many recoveries does not count."""
+        if self.recoveries <= MAX_RECOVERIES:
+            self.recoveries = 0
+
     def _spend(self, usage: Usage) -> None:
         self.cost += usage.cost or 0.0
 
@@ -254,8 +260,7 @@ class TaskState:
 
     def _call_finished(self, event: e.CallFinished) -> None:
         opened = self.calls.pop(event.call)
-        if event.outcome not in ("not_run", "stopped"):
-            self.recoveries = 0
+        self._progress()
         self.history.add_result(opened.call, event)
         self.turn.repeats.add_result(opened.call, event)
         if not self.calls:

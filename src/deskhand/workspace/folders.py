@@ -6,9 +6,10 @@ Links are followed before a path is judged, so what is judged is what will be op
 import os
 import re
 import sys
+import time
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -28,6 +29,7 @@ _CREDENTIALS = (
     *(f"AppData/Local/{name}" for name in ("Microsoft/Credentials", "Google/Chrome", "Microsoft/Edge")),
 )
 _MAX_NAME_BYTES = 255
+_HIDDEN_SECONDS = 2
 
 
 class Folders:
@@ -202,8 +204,14 @@ def _absolute(text: str, base: Path) -> Path:
 
 
 def _hidden(state: Path) -> tuple[Path, ...]:
-    home = _real(Path.home())
-    places = [state.absolute(), *(home / name for name in _CREDENTIALS)]
+    return _hidden_at(state.absolute(), Path.home(), time.monotonic() // _HIDDEN_SECONDS)
+
+
+@lru_cache(maxsize=8)
+def _hidden_at(state: Path, home: Path, _period: float) -> tuple[Path, ...]:
+    """Following forty links costs more than the rest of a step, so it is done afresh only now and then."""
+    home = _real(home)
+    places = [state, *(home / name for name in _CREDENTIALS)]
     return tuple(dict.fromkeys([*map(_real, places), *places]))
 
 
