@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from deskhand.core.effects import Fetch, Read
 from deskhand.core.errors import DeskhandError
 from deskhand.core.results import Outside, Result
-from deskhand.core.tool import tool
+from deskhand.core.tool import Tool, tool
 from deskhand.documents.text import decode_declared
 from deskhand.tools.context import ToolContext
 from deskhand.tools.read_files import read_file
@@ -36,7 +36,7 @@ def fetching(url: str) -> list[Fetch]:
     return [parsed(url).fetch()]
 
 
-@tool(effects=lambda args: [Read()], group="web", keywords="internet online news research 搜索 上网 新闻 查找")
+@tool(effects=lambda args: [Read()], group="web", keywords="internet online news research 搜索 上网 新闻")
 async def web_search(ctx: ToolContext, query: str) -> Result:
     """Search the web. The query leaves this machine, so put nothing private in it. Read results with web_fetch."""
     hits = await ctx.web.search(query)
@@ -88,6 +88,7 @@ async def _read(ctx: ToolContext, fetched: Fetched, whole: bool) -> Result:
 def _read_document(ctx: ToolContext, fetched: Fetched) -> Result:
     path = ctx.folders.outputs / f"{ctx.call}-{fetched.name}"
     path.write_bytes(fetched.data)
-    read = read_file.function(ctx, name := ctx.folders.display(path))
+    reading: Tool[ToolContext] = read_file
+    read = reading.function(ctx, name := ctx.folders.display(path))
     assert isinstance(read, Result)
     return Result(text=f"[Kept as {name}, for read_file, grep and query_data.]\n{read.text}", pictures=read.pictures)

@@ -55,8 +55,8 @@ class Web:
             raise DeskhandError("SearXNG needs the address of your instance, such as http://localhost:8888.")
         if provider in KEY_NAMES and not (key or self.has_key(provider)):
             raise DeskhandError(f"{provider.title()} needs a key. Paste one, or set {KEY_NAMES[provider]}.")
-        address = {("web", "searxng_url"): url} if url and provider == "searxng" else {}
-        self._config.edit({("web", "search"): provider, **address})
+        chosen = {"search": provider, **({"searxng_url": url} if url and provider == "searxng" else {})}
+        self._config.edit({("web", name): value for name, value in chosen.items()})
         if key and provider in KEY_NAMES:
             self._vault.save(KEY_NAMES[provider], key)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
 from deskhand.net.pinning import Resolver
+from deskhand.net.routes import proxy_for
 from deskhand.settings.home import Home
 from deskhand.settings.schema import Settings
 from deskhand.web.addresses import Url
@@ -90,7 +91,6 @@ class Browser:
         browser_program(settings.web)
         from playwright.async_api import Error
 
-        from deskhand.net.routes import proxy_for
         from deskhand.web.browser.visit import in_brief
 
         proxy = proxy_for(url.parsed.scheme, url.host, settings.network.proxy)
@@ -110,7 +110,8 @@ class Browser:
                 with suppress(Error):
                     now: StorageState = {"cookies": await context.cookies(), "origins": []}  # type: ignore[typeddict-item]
                     for page in context.pages:
-                        now["origins"].append(await page.evaluate(_SITE_DATA))
+                        with suppress(Error):
+                            now["origins"].append(await page.evaluate(_SITE_DATA))
                     self.profile.merge(saved, now)
                     saved = now
                 await asyncio.sleep(0.5)

@@ -60,7 +60,8 @@ class Relay:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError, EOFError, ValueError):
             endpoint = await _handshake(reader, writer)
-            assert (work := asyncio.current_task()) is not None
+            work = asyncio.current_task()
+            assert work is not None
             self._serving[work] = endpoint
             streams = await self._connect(endpoint)
             writer.write(_CONNECTED if streams else _REFUSED)

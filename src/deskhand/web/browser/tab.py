@@ -42,9 +42,13 @@ class Tab:
     async def open(self, url: Url, require: Require, *, composed: bool) -> None:
         """`url` has been allowed as far as its spelling tells."""
         sites, private = set[str](), set[tuple[str, int]]()
+        for other in self.context.pages:
+            if other is not self.page:
+                await other.close()
         for _ in range(MAX_REDIRECTS + 1):
             if (await self.relay.route(url.endpoint)).private:
                 await require(url.private_fetch())
+                await self.page.goto("about:blank")  # The old page's scripts must not share the permission.
                 private |= {url.endpoint, *([(url.host, 443)] if url.endpoint[1] == 80 else [])}
             sites.add(url.site)
             self._sites, self._held_back = sites if composed else None, None
@@ -116,7 +120,8 @@ class Tab:
         with suppress(Error):
             if self._sites is not None and page is not self.page:
                 self._remarks.append("The page opened a window by itself, which was closed.")
-                return await page.close()
+                await page.close()
+                return
             self.page, self._heading_for = page, page.url
             self._stirred += 1
             self._moved(page.main_frame)
