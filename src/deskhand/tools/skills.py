@@ -14,6 +14,7 @@ from deskhand.skills.guide import guide
 from deskhand.skills.installer import Installer
 from deskhand.skills.library import Library
 from deskhand.skills.skill import SKILL_FILE, skill_file
+from deskhand.skills.sources import inner_path
 from deskhand.tools.context import ToolContext
 
 
@@ -56,8 +57,10 @@ def save_skill_tool(installer: Installer) -> Tool[ToolContext]:
         triggers are phrases that should suggest it. files are text, such as scripts/run.py."""
         texts = {SKILL_FILE: skill_file(name, description, triggers, instructions)}
         for file in files:
-            if texts.setdefault(file.path, file.content) is not file.content or file.path.endswith(SKILL_FILE):
-                raise DeskhandError(f"{file.path} is given twice, or is made from instructions. Leave it out of files.")
+            path = "/".join(inner_path(file.path))
+            if path.casefold() in map(str.casefold, texts):
+                raise DeskhandError(f"{path} is given twice, or is made from instructions. Leave it out of files.")
+            texts[path] = file.content
         offer = await asyncio.to_thread(installer.preview_files, name, texts)
         try:
             [item] = offer.items

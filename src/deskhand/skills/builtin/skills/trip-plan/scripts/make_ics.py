@@ -23,9 +23,9 @@ _LINE_BYTES = 75
 def span(event: Event) -> tuple[date, date]:
     if ":" not in event["start"]:
         start = date.fromisoformat(event["start"])
-        end = date.fromisoformat(event.get("end", event["start"])) + timedelta(days=1)
+        end = date.fromisoformat(event.get("end") or event["start"]) + timedelta(days=1)
     else:
-        start, end = moment(event["start"], event["zone"]), moment(event["end"], event.get("end_zone", event["zone"]))
+        start, end = moment(event["start"], event["zone"]), moment(event["end"], event.get("end_zone") or event["zone"])
     if end <= start:
         raise ValueError("it does not end after it starts; check the date and end_zone")
     return start, end
