@@ -1,7 +1,6 @@
 """The real server on a loopback port, in a thread of the test's own process.
 
     from tests.support.app_server import served
-    from tests.support.model_server import model_server
 
     def test_answers(served, model_server):
         model_server.script("Hello.")
@@ -29,6 +28,8 @@ from deskhand.server.launch import address_of, listen
 from deskhand.server.service import Defaults, Service
 from deskhand.server.serving import http_server
 from deskhand.settings.home import Home
+from tests.support.loopback import sse
+from tests.support.model_server import chunk
 
 TOKEN = "a-token-for-tests"
 
@@ -124,3 +125,9 @@ def served(tmp_path, model_server, monkeypatch):
     server.start()
     yield server
     server.stop()
+
+
+def interrupted_reply(first, rest):
+    """A streamed reply that pauses after `first`, and the event that lets it go on."""
+    go_on = threading.Event()
+    return sse(chunk(content=first), go_on, chunk(content=rest), chunk("stop"), "[DONE]"), go_on

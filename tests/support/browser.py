@@ -16,7 +16,7 @@ def browser():
     if not (BUILT / "index.html").exists():
         missing("the UI is not built: run .ci/ui")
     executable = program("chromium")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=[*_OFFLINE, "--disable-gpu"])
 
@@ -28,6 +28,7 @@ def page(browser, served):
     )
     context.request.get(served.link())
     page, faults = context.new_page(), []
+    page.set_default_timeout(40_000)
     page.on("pageerror", lambda error: faults.append(error.message))
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
     yield page

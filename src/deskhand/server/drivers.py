@@ -3,12 +3,15 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from deskhand.app import App
 from deskhand.core.errors import NotFoundError, explain
 from deskhand.core.events import AskAnswered, Event, StopRequested
 from deskhand.core.messages import Delta
+from deskhand.store.database import StoreError
+
+SWEEP_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
 
@@ -22,15 +25,16 @@ class Drivers:
     @asynccontextmanager
     async def at_work(self) -> AsyncIterator[None]:
         """Takes up what was running when the last process ended. Leaving interrupts tasks just as a crash would."""
+        sweeper = asyncio.create_task(self._sweep())
         try:
             with self._app.feed.listen(self._heard):
                 for task in self._app.store.tasks.running():
                     self.drive(task)
                 yield
         finally:
-            for driver in self._running.values():
-                driver.cancel()
-            await asyncio.gather(*self._running.values(), return_exceptions=True)
+            for work in (everything := [sweeper, *self._running.values()]):
+                work.cancel()
+            await asyncio.gather(*everything, return_exceptions=True)
 
     def drive(self, task: str) -> None:
         """Call it after writing to a task. A driver that is just finishing looks once more, so nothing is missed."""
@@ -54,6 +58,17 @@ class Drivers:
             _log.error("Task %s cannot go on: %s", task, self._app.vault.redact(explain(error)))
         finally:
             del self._running[task]
+
+    async def _sweep(self) -> None:
+        """Adopts a task whose driver has died, here or in another process. One that is only between drivers is left."""
+        suspects: set[str] = set()
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            with suppress(StoreError):
+                undriven = {task for task in self._app.store.tasks.running() if not self._app.tasks.is_driven(task)}
+                for task in undriven & suspects:
+                    self.drive(task)
+                suspects = undriven
 
     def _heard(self, task: str, item: Event | Delta) -> None:
         if isinstance(item, AskAnswered | StopRequested):

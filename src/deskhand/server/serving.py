@@ -1,5 +1,6 @@
 """Serves an app on a socket until it is told to stop."""
 
+import signal
 import socket
 from collections.abc import Callable
 
@@ -35,5 +36,8 @@ async def serve(
         service = Service(app, access, defaults)
         async with service.running():
             server = http_server(service)
+            # uvicorn repeats the signal once it has stopped. Unhandled, it would end us before the app closes.
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, server.handle_exit)
             on_ready()
             await server.serve([listener])

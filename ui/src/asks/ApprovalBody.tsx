@@ -3,6 +3,7 @@
 import type { Effect, Schema } from "@/api/types";
 import { Changes } from "@/changes/Changes";
 import { Fold } from "@/design/Fold";
+
 import { Note } from "@/design/States";
 
 import { parseArguments, spelledOut } from "./arguments";
@@ -19,7 +20,8 @@ export function ApprovalBody({ ask }: { ask: Schema["Approval"] }) {
       {ask.effects.map((effect, index) => (
         <Outward key={index} effect={effect} />
       ))}
-      {ask.changes.length > 0 && <Changes lines={ask.changes} notes={ask.notes} />}
+      {ask.changes.length > 0 && <Changes lines={ask.changes} notes={ask.notes} madeFrom={ask.arguments} />}
+
       <Fold className="faint" startOpen={untried} summary={typeof command === "string" ? t.command : t.details}>
         <pre className="well" tabIndex={0}>
           {typeof command === "string" ? command : `${ask.tool}\n${spelledOut(ask.arguments)}`}

@@ -32,6 +32,7 @@ export const t = strings({
     "它涉及之后会被执行、或会影响 Deskhand 行为的文件。",
   ],
   undoable: ["Nothing has changed yet. You can undo it afterwards.", "目前尚未改动，之后也可以撤销。"],
+
   command: ["The command", "查看命令"],
   details: ["Technical details", "技术细节"],
   once: ["Allow once", "允许一次"],

@@ -6,9 +6,11 @@ import { ArrowRight, Folder } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import type { ChangeLine } from "@/api/types";
+import { parseArguments } from "@/asks/arguments";
 import { Button, classes } from "@/design/Button";
 import { FileIcon } from "@/design/FileIcon";
 import { Fold } from "@/design/Fold";
+import { Markdown } from "@/design/Markdown";
 import { size } from "@/i18n/format";
 
 import { kinds, t } from "./strings";
@@ -18,7 +20,17 @@ const AT_FIRST = 40;
 const OPEN_DIFFS = 3;
 const TONES = { create: "good", modify: "", move: "", delete: "bad" };
 
-export function Changes({ lines, notes = [] }: { lines: readonly ChangeLine[]; notes?: readonly string[] }) {
+interface ChangesProps {
+  lines: readonly ChangeLine[];
+  notes: readonly string[];
+  /** The call's arguments. A document that is made from Markdown is shown as it will read, not as its source. */
+  madeFrom: string;
+}
+
+export function Changes({ lines, notes, madeFrom }: ChangesProps) {
+  const { markdown } = parseArguments(madeFrom);
+  const draft = typeof markdown === "string" ? markdown : "";
+  const remarks = notes.filter((note) => !draft.includes(note.replace(/…$/, "")));
   const moves = lines.filter((line) => line.kind === "move");
   const listed = lines
     .filter((line) => line.kind !== "move" || line.loses_content)
@@ -35,7 +47,12 @@ export function Changes({ lines, notes = [] }: { lines: readonly ChangeLine[]; n
           <Tree title={t.after} moves={moves} pathOf={(move) => move.path} marksLoss />
         </div>
       )}
-      {notes.map((note, index) => (
+      {draft && (
+        <div className="draft" tabIndex={0}>
+          <Markdown text={draft} />
+        </div>
+      )}
+      {remarks.map((note, index) => (
         <p key={index} className="change-note">
           {note}
         </p>

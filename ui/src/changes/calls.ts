@@ -26,6 +26,7 @@ import { strings } from "@/i18n/strings";
 const t = strings({
   list: ["Look through", "浏览"],
   theFolder: ["the folder", "文件夹"],
+  aFile: ["a file", "文件"],
   read: ["Read", "阅读"],
   find: ["Search files for", "在文件中查找"],
   write: ["Write", "撰写"],
@@ -102,6 +103,9 @@ export function describeCall(tool: string, json: string): { icon: LucideIcon; te
   const [icon, verb, argument] = TOOLS[tool]!;
   const value = argument && parseArguments(json)[argument];
   const named = typeof value === "string" && value !== "." ? value : "";
-  const object = (argument === "path" ? baseName(named) : named) || (verb === "list" ? t.theFolder : "");
-  return { icon, text: `${t[verb]} ${object}`.trim() };
+  const object =
+    (argument === "path" ? baseName(named) : named) ||
+    (verb === "list" ? t.theFolder : argument === "path" && verb !== "folder" ? t.aFile : "");
+  // Chinese puts no space between two of its own words.
+  return { icon, text: `${t[verb]} ${object}`.trim().replace(/(?<=\p{sc=Han}) (?=文件夹?$)/u, "") };
 }

@@ -11,7 +11,7 @@ import { useAction } from "@/api/queries";
 import type { Schema } from "@/api/types";
 import { Button } from "@/design/Button";
 import { Dialog, FormDialog } from "@/design/Dialog";
-import { TextField } from "@/design/Fields";
+import { TextField, useSettled } from "@/design/Fields";
 import { Note, Skeleton } from "@/design/States";
 
 import { t } from "./strings";
@@ -19,7 +19,13 @@ import { t } from "./strings";
 const ICONS = { home: House, desktop: Monitor, documents: Files, downloads: Download, drive: HardDrive };
 
 export function FolderDialog({ onChoose, onClose }: { onChoose: (path: string) => void; onClose: () => void }) {
-  const [path, setPath] = useState("~");
+  const [wanted, setWanted] = useState("~");
+  const [typed, setTyped] = useState("");
+  const path = useSettled(wanted);
+  const setPath = (next: string) => {
+    setWanted(next);
+    setTyped("");
+  };
   const [naming, setNaming] = useState(false);
   const query = useQuery({
     queryKey: ["folders", path],
@@ -30,6 +36,12 @@ export function FolderDialog({ onChoose, onClose }: { onChoose: (path: string) =
   const [listing, setListing] = useState(query.data);
   if (query.data && query.data !== listing) setListing(query.data);
   const here = listing?.trail.at(-1);
+  const arrived = query.isSuccess && !query.isPlaceholderData && path === wanted;
+  const choose = () => {
+    if (!here || !arrived) return;
+    onChoose(here.path);
+    onClose();
+  };
 
   return (
     <Dialog title={t.choose} wide onClose={onClose}>
@@ -39,12 +51,13 @@ export function FolderDialog({ onChoose, onClose }: { onChoose: (path: string) =
         aria-label={t.path}
         placeholder={t.typePath}
         spellCheck={false}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter") return;
-          event.preventDefault();
+        value={typed}
+        onChange={({ target }) => {
+          setTyped(target.value);
           // "Copy as path" on Windows adds quotes.
-          setPath(event.currentTarget.value.trim().replace(/^"(.*)"$/, "$1") || "~");
+          setWanted(target.value.trim().replace(/^"(.*)"$/, "$1") || "~");
         }}
+        onKeyDown={(event) => event.key === "Enter" && choose()}
       />
       {query.error && <Note tone="problem">{query.error.message}</Note>}
       {here && (
@@ -53,14 +66,7 @@ export function FolderDialog({ onChoose, onClose }: { onChoose: (path: string) =
             {t.newFolder}
           </Button>
           <span className="grow" />
-          <Button
-            look="primary"
-            disabled={query.isPlaceholderData}
-            onClick={() => {
-              onChoose(here.path);
-              onClose();
-            }}
-          >
+          <Button look="primary" disabled={!arrived} onClick={choose}>
             <span className="clip">{t.use(here.name)}</span>
           </Button>
         </div>

@@ -4,7 +4,7 @@ export const t = strings({
   choose: ["Choose a folder", "选择文件夹"],
   use: [(name: string) => `Use “${name}”`, (name: string) => `使用“${name}”`],
   path: ["Folder path", "文件夹路径"],
-  typePath: ["Or paste a path, and press Enter", "也可粘贴路径后按回车"],
+  typePath: ["Or paste a path", "也可以直接粘贴路径"],
   newFolder: ["New folder", "新建文件夹"],
   name: ["Name", "名称"],
   nameRule: ['It cannot begin with a dot, or hold / \\ : * ? " < > |', '不能以点开头，也不能包含 / \\ : * ? " < > |'],

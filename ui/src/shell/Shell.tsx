@@ -58,9 +58,11 @@ export function Shell() {
         </Dialog.Root>
         <Brand />
         {entriesAt("top").map(
-          ({ path, title, Badge }) =>
+          ({ path, title, icon: Icon, Badge }) =>
             Badge && (
-              <Link key={path} href={path} aria-label={title()}>
+              <Link key={path} href={path} className="button quiet small">
+                <Icon />
+                <span className="unseen">{title()}</span>
                 <Badge />
               </Link>
             ),

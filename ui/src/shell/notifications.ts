@@ -1,4 +1,4 @@
-/** Tells someone who is looking elsewhere that a task waits for them. */
+/** Tells someone who is looking elsewhere that a task waits for them, or has ended. */
 
 import { navigate } from "wouter/use-browser-location";
 
@@ -16,12 +16,26 @@ export async function askToNotify() {
 
 export function notifyWhenHidden() {
   return feed.listen((event) => {
-    if (event.type !== "ask_opened" || document.hasFocus() || notificationPermission() !== "granted") return;
-    const notification = new Notification(t.needsYou, { body: headline(event.ask), tag: event.ask.id });
+    if (event.type === "ask_opened") notify(event.task, t.needsYou, headline(event.ask));
+    if (event.type === "turn_ended" && event.ending !== "interrupted")
+      notify(
+        event.task,
+        event.ending === "done" ? t.finished : t.unfinished,
+        event.artifacts.map(({ title }) => title).join("\n") || event.reason,
+      );
+  });
+}
+
+function notify(task: string, title: string, body: string) {
+  if (document.hasFocus() || notificationPermission() !== "granted") return;
+  try {
+    const notification = new Notification(title, { body, tag: `${task}${body}` });
     notification.onclick = () => {
       focus();
-      navigate(`/tasks/${event.task}`);
+      navigate(`/tasks/${task}`);
       notification.close();
     };
-  });
+  } catch {
+    // Phones allow notifications only from a service worker.
+  }
 }

@@ -27,5 +27,7 @@ export const t = strings({
   noPage: ["There is no such page", "页面不存在"],
   broken: ["This screen ran into a fault", "此页面出现故障"],
   reload: ["Reload", "重新加载"],
+  finished: ["Deskhand has finished a task", "Deskhand 完成了一项任务"],
+  unfinished: ["A task could not be finished", "有一项任务未能完成"],
   needsYou: ["Deskhand needs you", "Deskhand 需要你处理"],
 });

@@ -120,6 +120,7 @@ function Line({ entry }: { entry: Entry }) {
       <Icon />
       <span className="grow">
         {text} {by && <span className="faint">· {by.startsWith("you") ? t.byYou : t.by(by)}</span>}
+        {entry.task && action !== "task_deleted" && <TaskTitle task={entry.task} />}
       </span>
       {outcome !== "done" && (
         <span className={classes("tag", outcome === "failed" ? "bad" : outcome !== "not_run" && "attention")}>
@@ -142,6 +143,10 @@ function Line({ entry }: { entry: Entry }) {
       </div>
     </Fold>
   );
+}
+
+function TaskTitle({ task }: { task: string }) {
+  return <span className="faint block clip">{useTask(task).data?.title ?? "\u00a0"}</span>;
 }
 
 export function TaskLink({ task }: { task: string }) {

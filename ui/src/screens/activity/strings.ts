@@ -23,6 +23,6 @@ export const actions = strings({
   redo: ["Redo a change", "重做改动"],
   grant: ["Give a permission", "授予权限"],
   revoke: ["Take a permission back", "收回权限"],
-  setup: ["Set the task's folders, mode and model", "设置任务的文件夹、模式和模型"],
+  setup: ["Set a task up", "设置任务"],
   task_deleted: ["Delete a task", "删除任务"],
 });

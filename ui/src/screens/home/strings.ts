@@ -30,7 +30,7 @@ export const fields = strings({
 
 export const fieldSamples: typeof fields = strings({
   goal: ["Prepare Thursday's customer review", "准备周四的客户回顾会"],
-  inputs: ["The meeting notes and the orders workbook", "会议纪要和订单表"],
+  inputs: ["The meeting notes and the orders", "会议纪要和订单表"],
   may: ["The Reviews folder", "“回顾”文件夹"],
   mustNot: ["Change the originals, or send anything", "修改原件，或对外发送"],
   deliverable: ["A two-page Word brief", "两页的 Word 简报"],
@@ -48,7 +48,7 @@ export const examples = strings({
 });
 
 export const exampleHints: typeof examples = strings({
-  brief: ["From notes and spreadsheets", "根据纪要和表格"],
+  brief: ["From notes and figures", "根据纪要和表格"],
   report: ["With a chart, in Word", "生成带图表的报告"],
   contract: ["Tracked changes and risks", "修订、批注与风险"],
   deck: ["Six slides from a report", "把报告做成六页幻灯片"],

@@ -16,7 +16,7 @@ import { language } from "@/i18n/strings";
 import { modeHints } from "@/i18n/words";
 import { askToNotify, notificationPermission } from "@/shell/notifications";
 
-import { t } from "./strings";
+import { protections, t } from "./strings";
 
 export function SettingsScreen() {
   const settings = useQuery({ queryKey: ["settings"], queryFn: () => ok(api.GET("/v1/settings")) });
@@ -104,7 +104,10 @@ function Stored({ settings }: { settings: Schema["ShownSettings"] }) {
       <Section title={t.about}>
         <div className="card rows">
           {protection && (
-            <Row label={t.protection} hint={[protection.summary, protection.missing, protection.advice].join(" ")} />
+            <Row
+              label={t.protection}
+              hint={[protections[protection.level], protection.missing, protection.advice].join(" ")}
+            />
           )}
           <Row label={t.file} hint={settings.file} />
           <Row label={t.version}>
@@ -116,7 +119,7 @@ function Stored({ settings }: { settings: Schema["ShownSettings"] }) {
   );
 }
 
-function Limit({
+export function Limit({
   label,
   money,
   value,

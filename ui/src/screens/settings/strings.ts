@@ -32,3 +32,18 @@ export const t = strings({
   file: ["More settings", "更多设置"],
   version: ["Version", "版本"],
 });
+
+export const protections = strings({
+  staged: [
+    "Commands run on a copy of your folders, so you see their changes before they are real.",
+    "命令先在文件夹的副本上运行，改动生效前你就能看到。",
+  ],
+  confined: [
+    "Commands reach only the task's folders. One that changes files asks first, and a checkpoint is kept for undo.",
+    "命令只能访问任务的文件夹。会改动文件的命令先询问你，并保留检查点以便撤销。",
+  ],
+  none: [
+    "Commands are not contained here, so each one asks first. A checkpoint of the task's folders is kept for undo.",
+    "本机无法隔离命令，因此每条命令都会先询问你，并为任务的文件夹保留检查点以便撤销。",
+  ],
+});

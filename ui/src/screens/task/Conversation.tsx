@@ -1,7 +1,7 @@
 /** The scrolling conversation. It draws only its latest part, and follows new work unless the reader has scrolled up. */
 
 import { ArrowDown } from "lucide-react";
-import { useDeferredValue, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useCallback, useDeferredValue, useEffect, useLayoutEffect, useRef, useState } from "react";
 
 import { feed } from "@/api/feed";
 import type { TaskSummary } from "@/api/types";
@@ -20,6 +20,8 @@ import { Thought } from "./Work";
 
 const PAGE = 40;
 const NEAR = 60;
+
+const isAtEnd = (view: HTMLElement) => view.scrollHeight - view.scrollTop - view.clientHeight < NEAR;
 
 export function Conversation({
   task,
@@ -41,38 +43,41 @@ export function Conversation({
   const lastEnding = items.findLast((item) => item.kind === "ending");
   const running = status === "running" ? transcript.currentCall : undefined;
 
-  const follow = () => {
+  const follow = useCallback(() => {
+    const view = scroller.current!;
+    // A card that is taller than the window is shown from its headline down.
+    const card = view.querySelector<HTMLElement>(".ask");
+    view.scrollTop = card ? card.offsetTop - 16 : view.scrollHeight;
+    lastTop.current = view.scrollTop;
     following.current = true;
-    scroller.current!.scrollTop = scroller.current!.scrollHeight;
-  };
+    setAway(false);
+  }, []);
   const showEarlier = () => {
     fromBottom.current = scroller.current!.scrollHeight - scroller.current!.scrollTop;
     setStart(Math.max(0, start - PAGE));
   };
   const onScroll = () => {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    const atEnd = scrollHeight - scrollTop - clientHeight < NEAR;
+    const { scrollTop } = scroller.current!;
+    const atEnd = isAtEnd(scroller.current!);
     if (atEnd || scrollTop < lastTop.current) following.current = atEnd;
     lastTop.current = scrollTop;
     setAway(!following.current);
     if (start > 0 && scrollTop < 10 * NEAR && !following.current) showEarlier();
   };
 
-  useLayoutEffect(follow, [lastMessage]);
+  useLayoutEffect(follow, [follow, lastMessage]);
   useLayoutEffect(() => {
     if (fromBottom.current) scroller.current!.scrollTop = scroller.current!.scrollHeight - fromBottom.current;
   }, [start]);
   useEffect(() => {
     const view = scroller.current!;
     const observer = new ResizeObserver(() => {
-      if (!following.current) return;
-      // A card that is taller than the window is shown from its headline down.
-      const card = view.querySelector<HTMLElement>(".ask");
-      view.scrollTop = card ? card.offsetTop - 16 : view.scrollHeight;
+      if (following.current || isAtEnd(view)) follow();
+      else setAway(true);
     });
     [view, view.firstElementChild!].forEach((element) => observer.observe(element));
     return () => observer.disconnect();
-  }, []);
+  }, [follow]);
 
   return (
     <div className="conversation">
@@ -111,7 +116,10 @@ export function Conversation({
 }
 
 function Live({ task, stopping }: { task: string; stopping: boolean }) {
-  const { text, reasoning, output } = useDeferredValue(useCell(feed.streaming(task)));
+  const { text: latest, reasoning, output } = useCell(feed.streaming(task));
+  // Drawing Markdown may lag behind the stream, but must not outlast it: the stored reply is then on screen.
+  const drawn = useDeferredValue(latest);
+  const text = latest && drawn;
   return (
     <>
       {reasoning && (

@@ -15,7 +15,7 @@ import { FileIcon } from "@/design/FileIcon";
 import { Fold } from "@/design/Fold";
 import { Files } from "@/design/Markdown";
 import { FolderList } from "@/folders/FolderList";
-import { compact, dollars } from "@/i18n/format";
+import { compact, dollars, sentence } from "@/i18n/format";
 import { words } from "@/i18n/words";
 
 import { t, todoStates } from "./strings";
@@ -57,7 +57,7 @@ export function Details({
         {[...artifacts.values()].map(({ path, title }) => (
           <button key={path} type="button" className="line row" onClick={() => files?.show(path)}>
             <FileIcon name={path} />
-            <span className="clip">{title}</span>
+            <span className="clip">{sentence(title)}</span>
           </button>
         ))}
       </Part>
@@ -152,7 +152,11 @@ function ChangeList({ task, changes, working }: { task: string; changes: CallSte
       </div>
       {step && (
         <Dialog wide title={summarise(previewOf(step).changes, "did")} onClose={() => setOpened(undefined)}>
-          <Changes lines={previewOf(step).changes} notes={previewOf(step).notes} />
+          <Changes
+            lines={previewOf(step).changes}
+            notes={previewOf(step).notes}
+            madeFrom={step.answer?.arguments ?? step.call.arguments}
+          />
           <div className="actions">{toggle(step)}</div>
         </Dialog>
       )}

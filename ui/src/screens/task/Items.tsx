@@ -2,6 +2,7 @@
 
 import { BadgeCheck, Play, Redo2, TriangleAlert, Undo2 } from "lucide-react";
 import { use } from "react";
+import { Link } from "wouter";
 
 import type { EventOf, Schema } from "@/api/types";
 import { summarise } from "@/changes/summary";
@@ -10,7 +11,7 @@ import { FileIcon } from "@/design/FileIcon";
 import { Fold } from "@/design/Fold";
 import { Files, Markdown } from "@/design/Markdown";
 import { Note } from "@/design/States";
-import { baseName, moment } from "@/i18n/format";
+import { baseName, moment, sentence } from "@/i18n/format";
 import { words } from "@/i18n/words";
 
 import { t } from "./strings";
@@ -80,12 +81,12 @@ function Answered({ ask, answer }: Extract<Item, { kind: "answered" }>) {
     <>
       {ask.kind === "question" && <Markdown text={ask.summary} />}
       {ask.kind === "plan" && (
-        <Fold summary={t.plan}>
+        <Fold className="faint" summary={t.plan}>
           <Markdown text={ask.plan} />
         </Fold>
       )}
       <div className="from-user">
-        <p className="bubble" dir="auto">
+        <p className={answer.text ? "bubble" : "faint"} dir="auto">
           {answer.text || silent}
         </p>
       </div>
@@ -144,7 +145,7 @@ function Ending({
       )}
       {ending !== "done" && (
         <Note tone={({ failed: "problem", limit: "attention", interrupted: "plain" } as const)[ending]}>
-          <div className="row ending">
+          <div className="row wrap ending">
             <p className="grow">
               {ending === "interrupted" ? (
                 t.interrupted
@@ -154,6 +155,11 @@ function Ending({
                 </>
               )}
             </p>
+            {onResume && reason.includes("deskhand models") && (
+              <Link className="button small" href="/welcome">
+                {t.connect}
+              </Link>
+            )}
             {onResume && (
               <Button small icon={Play} onClick={onResume}>
                 {ending === "failed" ? words.retry : t.resume}
@@ -172,7 +178,7 @@ function ArtifactCard({ artifact, check }: { artifact: Schema["Artifact"]; check
     <button type="button" className="artifact card" onClick={() => files?.show(artifact.path)}>
       <FileIcon name={artifact.path} large />
       <span className="grow">
-        <strong className="block clip">{artifact.title}</strong>
+        <strong className="block clip">{sentence(artifact.title)}</strong>
         <span className="faint block clip">{baseName(artifact.path)}</span>
       </span>
       {check &&

@@ -15,8 +15,14 @@ import type { CallStep, Step } from "./transcript";
 
 const SHOWN = 5;
 
-export function Work({ steps, running }: { steps: Step[]; running?: CallStep }) {
+/** Progress already shows what such a call did. */
+const setsTodos = (step: Step) =>
+  step.kind === "call" && step.finished?.result.facts.some(({ kind }) => kind === "todos");
+
+export function Work({ steps: every, running }: { steps: Step[]; running?: CallStep }) {
   const [all, setAll] = useState(false);
+  const steps = every.filter((step) => !setsTodos(step));
+  if (!steps.length) return null;
   const hidden = all || steps.length <= SHOWN + 1 ? 0 : steps.length - SHOWN;
   return (
     <div className="work">
@@ -77,7 +83,7 @@ function CallLine({ step, running }: { step: CallStep; running: boolean }) {
   return (
     <Fold summary={summary}>
       <div className="call">
-        {changed && <Changes lines={changed.changes} notes={changed.notes} />}
+        {changed && <Changes lines={changed.changes} notes={changed.notes} madeFrom={json} />}
         <pre className="well" tabIndex={0}>{`${call.tool}\n${spelledOut(json)}`}</pre>
         {finished?.result.text && (
           <pre className="well" tabIndex={0}>

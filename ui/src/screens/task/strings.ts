@@ -22,6 +22,7 @@ export const t = strings({
   interrupted: ["Stopped at your request.", "已按你的要求停止。"],
   atLimit: ["Stopped before it was finished.", "任务未完成即已停止。"],
   failed: ["It could not go on.", "任务无法继续。"],
+  connect: ["Connect a model", "连接模型"],
   resume: ["Carry on", "继续"],
   problems: ["Worth a look before you rely on this:", "使用前请留意："],
   checked: ["Reopened and checked", "已重新打开并检查"],
@@ -30,7 +31,7 @@ export const t = strings({
   accepted: ["You accepted the plan", "你接受了计划"],
   declined: ["You declined", "你拒绝了"],
   skipped: ["You skipped the question", "你跳过了这个问题"],
-  allowed: ["You allowed it", "你已允许"],
+
   progress: ["Progress", "进度"],
   noSteps: ["Steps appear here when a job has several.", "任务分多步时，步骤会显示在这里。"],
   artifacts: ["Deliverables", "交付成果"],
