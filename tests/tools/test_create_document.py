@@ -56,3 +56,9 @@ def test_the_description_is_short_and_its_example_works(bench):
     assert len(description.encode()) < 700
     example = description[description.index("```") : description.rindex("```") + 3]
     assert bench.propose(create_document, path="a.pptx", markdown=example).text == "Saved a.pptx.\nIt has 1 slide."
+
+
+def test_the_card_of_a_long_document_goes_on_with_its_headings(bench):
+    markdown = "# Log\n\n" + "A line.\n\n" * 400 + "## The end\n\nBye."
+    notes = bench.propose(create_document, path="a.html", markdown=markdown).changes.notes
+    assert (*notes[:2], *notes[-2:]) == ("# Log", "A line.", "## The end", "… and 102 more lines")

@@ -49,3 +49,10 @@ def test_a_failure_changes_nothing(bench, lease, arguments, cause):
     with pytest.raises(DeskhandError, match=cause):
         bench.call(edit_document, **arguments, edits=[{"find": "ten", "replace": "5"}, {"find": "x", "replace": ""}])
     assert [path.read_bytes() for path in bench.work.iterdir()] == [LEASE]
+
+
+def test_stop_ends_an_edit(bench, lease):
+    lease.write_bytes(word(*[paragraph("Rent is due in ten days.")] * 5000))
+    bench.stopping.set()
+    with pytest.raises(DeskhandError, match=r"Nothing was changed.*stopped"):
+        bench.call(edit_document, path="lease.docx", edits=[{"find": "ten", "replace": "five", "occurrence": "all"}])

@@ -89,6 +89,14 @@ def test_an_image_comes_as_a_picture_too(bench):
     assert base64.b64decode(result.pictures[0].base64).startswith(b"\x89PNG")
 
 
+def test_a_model_that_sees_is_spared_ocr(bench):
+    Image.new("RGB", (30, 20), "red").save(bench.work / "a.png")
+    bench.model_sees = True
+    result = bench.call(read_file, path="a.png")
+    assert (result.text, len(result.pictures)) == ("[The picture is attached.]", 1)
+    assert not (bench.state / "cache").exists()
+
+
 @pytest.mark.parametrize(
     ("path", "cause"),
     [("Report.txt", "Did you mean report.txt"), ("d", "folder"), ("bad.docx", "Cannot read bad.docx"), ("p", "pipe")],

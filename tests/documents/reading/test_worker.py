@@ -2,8 +2,10 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -111,3 +113,21 @@ def test_a_worker_dies_with_a_parent_that_is_killed(tmp_path, busy):
             return True
 
     eventually(gone)
+
+
+def test_stop_ends_one_call_and_disturbs_no_other(workers, tmp_path):
+    stoppable = replace(workers, stopping=threading.Event())
+    with ThreadPoolExecutor() as threads:
+        call = threads.submit(stoppable.run, exec, STUCK.format(str(tmp_path / "started")))
+        eventually((tmp_path / "started").exists)
+        other = workers.run(os.getpid)
+        stoppable.stopping.set()
+        with pytest.raises(WorkerError, match="stopped"):
+            call.result()
+    assert workers.run(os.getpid) == other
+
+
+@linux_only
+def test_each_call_has_its_own_limits(workers):
+    assert workers.run(len, "abc") == 3
+    assert replace(workers, megabytes=900).run(eval, "len(bytes(400 << 20))") == 400 << 20

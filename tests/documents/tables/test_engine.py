@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -6,6 +7,7 @@ import openpyxl
 import pytest
 
 from deskhand.core.errors import DeskhandError
+from tests.documents.editing.samples import parts, zipped
 from tests.support.machine import shared
 
 
@@ -170,6 +172,18 @@ def test_errors_and_formulas_without_results_are_not_passed_off_as_blank(ask, tm
 )
 def test_older_and_open_workbooks_are_read(ask, name, first):
     assert ask(f"FROM '{shared('data/office/other') / name}'").rows[0][0] == first
+
+
+def test_a_binary_workbook_is_read(ask, tmp_path):
+    """The one sample is from a preview of Excel 2007, whose list of sheets has four bytes more in each entry."""
+    members = parts(shared("data/office/other/tika-testEXCEL.xlsb").read_bytes())
+    members["xl/workbook.bin"] = re.sub(
+        rb"(?s)\x9c\x01(.)(.{8}).{4}(?=.\0\0\0r\0I\0d)",
+        lambda entry: b"\x9c\x01" + bytes([entry[1][0] - 4]) + entry[2],
+        members["xl/workbook.bin"],
+    )
+    (tmp_path / "a.xlsb").write_bytes(zipped(members))
+    assert "an example spreadsheet" in ask("FROM a.xlsb").text()
 
 
 def test_a_workbook_with_a_password_says_so(ask):

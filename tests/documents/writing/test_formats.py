@@ -157,3 +157,9 @@ def test_libreoffice_shows_the_numbers_of_lists_and_keeps_slide_text_above_the_f
     footers = [slide.get_textpage().get_text_bounded(top=46).strip() for slide in slides]
     assert footers == [str(n + 1) for n in range(len(slides))]
     assert len(slides) > 3
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pptx", "pdf", "html"])
+def test_braces_in_code_are_no_placeholder(suffix):
+    written = write(suffix, "## Setup\n\nDear {{name}}, type `{{inline}}`:\n\n```\nTODO {{block}}\n```")
+    assert written.problems == ("Placeholders are left in the text: {{name}}.",)

@@ -173,3 +173,11 @@ def test_a_heading_with_its_own_number_is_not_numbered_again_by_the_template():
     template.styles["Heading 1"].element.pPr.get_or_add_numPr().get_or_add_numId().val = 5
     data = write("docx", "# T\n## 1. Scope\n## 二、范围\n## 2026 plan", saved(template)).data
     assert select(data, BODY, "//w:p[.//w:numId/@w:val=0]//w:t/text()") == ["1. Scope", "二、范围"]
+
+
+def test_the_contents_have_page_numbers_before_word_updates_them():
+    data = write(
+        "docx", "# T\n\n[TOC]\n\n## A\n\n> ## Quoted\n\n##\n\n\\pagebreak\n\n## B\n\n\\pagebreak\n\n### C"
+    ).data
+    entries = select(data, BODY, "//w:sdt//w:hyperlink")
+    assert ["".join(text.text or "" for text in entry.iter("{*}t")) for entry in entries] == ["A1", "1", "B2", "C3"]

@@ -71,12 +71,15 @@ class Typing:
         values = ", ".join(f"{self._expression(column)} AS {identifier(column.name)}" for column in self._columns)
         return f"SELECT {values} FROM raw {' '.join(self._joins)}" + " ORDER BY n" * bool(self._joins)
 
-    def _distinct(self, column: _Column, limit: int | None) -> dict[str, int]:
-        sql = f"SELECT {column.raw}, min(n) FROM raw WHERE {column.raw} NOT NULL GROUP BY 1 ORDER BY 2 LIMIT ?"
+    def _distinct(self, column: _Column, limit: int | None, among: str = "raw") -> dict[str, int]:
+        sql = f"SELECT {column.raw}, min(n) FROM {among} WHERE {column.raw} NOT NULL GROUP BY 1 ORDER BY 2 LIMIT ?"
         return dict(self._database.rows(sql, limit))
 
     def _survey(self, column: _Column) -> None:
-        column.rows = self._distinct(column, _SAMPLE)
+        # Grouping is slow where values are many, and there the first rows fill the sample.
+        column.rows = self._distinct(column, _SAMPLE, f"(FROM raw LIMIT {_SAMPLE * 40})")
+        if len(column.rows) < _SAMPLE:
+            column.rows = self._distinct(column, _SAMPLE)
         sample = [value for value in column.rows if not is_missing(value)]
         if not sample or self._is_plain(column):
             return

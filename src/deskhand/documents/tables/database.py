@@ -50,13 +50,21 @@ class Database:
         path = self.new_file()
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
+        self.load_text(table, names, path, r"""quote='"', escape='"', new_line='\r\n'""", select)
+        path.unlink()
+
+    def load_text(self, table: str, names: Sequence[str], path: Path, dialect: str, select: str) -> None:
         columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
         self.rows(
             f"CREATE OR REPLACE TABLE {table} AS SELECT {select} FROM read_csv({literal(path)}, columns={{{columns}}}, "
-            rf"""auto_detect=false, header=false, quote='"', escape='"', new_line='\r\n', """
-            f"max_line_size={LONGEST_CELL}, buffer_size={2 * LONGEST_CELL})"
+            f"auto_detect=false, header=false, {dialect}, max_line_size={LONGEST_CELL}, buffer_size={2 * LONGEST_CELL})"
         )
-        path.unlink()
+
+
+def tidied(text: str) -> str:
+    """SQL for the text trimmed and composed, or NULL if it is blank. That is slow, and most text needs none of it."""
+    tidy = f"nullif(trim(nfc_normalize(replace({text}, '\xa0', ' ')), ' \t\n\u3000'), '')"
+    return f"CASE WHEN regexp_full_match({text}, '[!-~一-鿿]+( +[!-~一-鿿]+)*') THEN {text} ELSE {tidy} END"
 
 
 def literal(value: object) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from python_calamine import (
     CalamineError,
@@ -37,6 +37,12 @@ _MOST_CELLS = 30_000_000
 _RANGE = re.compile(r"([A-Z]{1,3})([1-9]\d*)?:([A-Z]{1,3})([1-9]\d*)?")
 
 
+class Delimited(NamedTuple):
+    path: Path
+    delimiter: str
+    quote: str
+
+
 @dataclass(frozen=True)
 class Grid:
     rows: Iterable[Row]
@@ -46,6 +52,8 @@ class Grid:
     sheet: str | None = None
     with_fractions: frozenset[int] = frozenset()
     """The columns in which a sheet has numbers, stored as such, that are not whole."""
+    file: Delimited | None = None
+    """Set if the rows are whole lines of a file."""
 
 
 def read_delimited(path: Path, options: Options) -> Grid:
@@ -60,7 +68,8 @@ def read_delimited(path: Path, options: Options) -> Grid:
         quote = "" if delimiter == "\t" and not _is_quoted(sample) else '"'
     rows = islice(_records(path, delimiter, quote), bool(declared), None)
     likely_decimal = "" if delimiter != "," and any(delimiter in line for line in sample) else "."
-    return Grid(_within(rows, options.range), likely_decimal)
+    file = Delimited(path, delimiter, quote) if options.range is None else None
+    return Grid(_within(rows, options.range), likely_decimal, file=file)
 
 
 def _delimiter(sample: list[str]) -> str:
@@ -110,7 +119,9 @@ def read_sheet(path: Path, options: Options) -> Grid:
     except PasswordError:
         raise DeskhandError(PASSWORD) from None
     except CalamineError as error:
-        raise DeskhandError(f"This is not a workbook, or it is damaged or has a password ({error}).") from None
+        raise DeskhandError(
+            f"It is damaged, has a password or is in a rare format ({error}). Try read_file, or ask for an xlsx."
+        ) from None
     if (sheet.total_height + 1) * (sheet.total_width + 1) > _MOST_CELLS:
         raise DeskhandError(f"The sheet spans more than {_MOST_CELLS:,} cells. Ask for it as CSV.")
     rows = sheet.to_python(skip_empty_area=False)

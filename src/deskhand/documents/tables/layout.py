@@ -14,8 +14,8 @@ from deskhand.documents.tables.spellings import as_date, as_number, is_missing
 _HEAD_ROWS = 60
 _TAIL_ROWS = 8
 _GROUP_ROWS = 5000
-_TOTAL_WORD = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|[合总總小共]\s*[计計]|[总總]和|汇总"
-_TOTAL = re.compile(rf"\s*(?:{_TOTAL_WORD})\s*[:：]?\s*", re.IGNORECASE)
+TOTAL_WORD = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|[合总總小共]\s*[计計]|[总總]和|汇总"
+_TOTAL = re.compile(rf"\s*(?:{TOTAL_WORD})\s*[:：]?\s*", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(r"otal|OTAL|[Ss]um|SUM|esamt|[计計]|[总總]和|汇总")
 _FOOTNOTE = re.compile(r"[#*`]|(?:sources?|notes?|注|备注|说明|(?:数据)?来源|制表人?)\s*[:：]", re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -38,20 +38,22 @@ class Layout:
         top = 0 if is_placed else _top(head)
         above, head = head[:top], head[top:]
         self.has_header = _is_header(head) if options.header is None else options.header
-        self._header = head[0][1] if self.has_header else []
-        self.names = self._header or [""] * max(len(cells) for _, cells in head)
+        self.header = head[0][1] if self.has_header else []
+        self.names = self.header or [""] * max(len(cells) for _, cells in head)
         """One for each column of the grid. Some may be empty, or alike."""
         if self.has_header:
             self._read_header(above, head)
         self._remarks[_TITLE] = above
+        self.first_line = head[0][0] if head else None
+        """The number of the first row of data."""
         self._rest = chain(head, rows)
 
     def _read_header(self, above: list[Row], head: list[Row]) -> None:
         """Take the header's rows off `head`. Group names over it name the columns that it leaves blank or alike."""
         number, _ = head.pop(0)
         if above and above[-1][0] == number - 1 and _filled(above[-1][1]) > 1:
-            self.names = _joined(above[-1][1], self._header)
-            if self.names != self._header:
+            self.names = _joined(above[-1][1], self.header)
+            if self.names != self.header:
                 above.pop()
         if len(head) > 1 and _is_units(head[0][1], [cells for _, cells in head[1:]]):
             self._remarks["Left out as units"] = [head.pop(0)]
@@ -62,7 +64,7 @@ class Layout:
         for row, is_last in self._body():
             cells = row[1]
             label = cells[0] or next(filter(None, cells))
-            if cells == self._header:
+            if cells == self.header:
                 self._remark("Left out as repeats of the header", row)
             elif (is_last or _MENTIONS_TOTAL.search(label)) and self._is_total(row, label, group, is_last):
                 self._remark(_TOTALS, row)
@@ -120,7 +122,7 @@ class Layout:
         if not words:
             return is_last and is_sparse and not cells[0] and len(group) > 1 and _adds_up(cells, group)
         if not _TOTAL.fullmatch(label):
-            is_named = re.search(rf"(?<![a-z])(?:{_TOTAL_WORD})(?![a-z])", label, re.IGNORECASE)
+            is_named = re.search(rf"(?<![a-z])(?:{TOTAL_WORD})(?![a-z])", label, re.IGNORECASE)
             if not is_named:
                 return False
             if (len(group) > 1 or is_sparse) and _adds_up(cells, group):

@@ -13,13 +13,15 @@ from deskhand.core.errors import DeskhandError
 from deskhand.documents.cache import Cache
 from deskhand.documents.office.archive import COMPOUND_SIGNATURE
 from deskhand.documents.tables.columns import Typing
-from deskhand.documents.tables.database import Database, literal
+from deskhand.documents.tables.database import Database, literal, tidied
 from deskhand.documents.tables.grids import Grid, read_delimited, read_sheet
 from deskhand.documents.tables.layout import Layout
+from deskhand.documents.tables.plain_rows import stage_plain_rows
 from deskhand.documents.tables.sources import Options, Source, identifier
 from deskhand.documents.text import open_text
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", COMPOUND_SIGNATURE)
+_PARQUET = b"PAR1"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MOST_COLUMNS = 2000
 _CACHED_FROM_BYTES = 1_000_000
@@ -63,24 +65,31 @@ def _load_cached(
     database: Database, cache: Cache, table: str, path: Path, options: Options
 ) -> tuple[str | None, list[str]]:
     """A large file is parsed once. The cache holds a line with its sheet and notes, then its table as Parquet."""
-    if path.stat().st_size < _CACHED_FROM_BYTES or path.suffix.lower() in (".parquet", *_JSON_SUFFIXES):
+    if (
+        path.stat().st_size < _CACHED_FROM_BYTES
+        or path.suffix.lower() in _JSON_SUFFIXES
+        or _start(path).startswith(_PARQUET)
+    ):
         return _load_file(database, table, path, options)
     copy = database.new_file()
 
     def write(entry: Path) -> None:
-        found = _load_file(database, table, path, options)
-        database.rows(f"COPY {table} TO {literal(copy)} (FORMAT parquet)")
+        found = _load_file(database, f"{table}_parsed", path, options)
+        database.rows(f"COPY {table}_parsed TO {literal(copy)} (FORMAT parquet); DROP TABLE {table}_parsed")
         with entry.open("r+b") as file, copy.open("rb") as rows:
             file.write(f"{json.dumps(found)}\n".encode())
             shutil.copyfileobj(rows, file)
 
-    with cache.open(path, f"table {options.model_dump_json()}", write) as kept:
+    with cache.open(path, f"table {options.model_dump_json()}", write) as kept, copy.open("wb") as file:
         sheet, notes = json.loads(kept.readline())
-        if not copy.exists():
-            with copy.open("wb") as file:
-                shutil.copyfileobj(kept, file)
-            _view_parquet(database, table, copy)
+        shutil.copyfileobj(kept, file)
+    _view_parquet(database, table, copy)
     return sheet, notes
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(512)
 
 
 def _view_parquet(database: Database, table: str, copy: Path) -> None:
@@ -88,9 +97,8 @@ def _view_parquet(database: Database, table: str, copy: Path) -> None:
 
 
 def _load_file(database: Database, table: str, path: Path, options: Options) -> tuple[str | None, list[str]]:
-    with path.open("rb") as file:
-        start = file.read(512)
-    if start.startswith(b"PAR1"):
+    start = _start(path)
+    if start.startswith(_PARQUET):
         _view_parquet(database, table, shutil.copyfile(path, database.new_file()))
         return None, []
     if path.suffix.lower() in _JSON_SUFFIXES:
@@ -119,16 +127,24 @@ def _load_grid(database: Database, table: str, grid: Grid, options: Options) -> 
     layout = Layout(grid, options)
     if len(layout.names) > _MOST_COLUMNS:
         raise DeskhandError(f"It has more than {_MOST_COLUMNS:,} columns. Pick some with range='A:Z'.")
-    raw = [f"c{n}" for n in range(len(layout.names))]
-    tidy = (f"nullif(trim(nfc_normalize(replace({c}, '\xa0', ' ')), ' \t\n\u3000'), '') AS {c}" for c in raw)
-    rows = ((number, *cells) for number, cells in layout.rows())
-    database.stage("raw", ["n", *raw], rows, select=f"n::INT AS n, {', '.join(tidy)}")
+    _stage(database, grid, layout)
     (counts,) = database.rows("SELECT count(COLUMNS('^c')) FROM raw")
     names = _distinct_names({n: name for n, name in enumerate(layout.names) if name or counts[n]})
     typing = Typing(database, names, options, grid)
     database.rows(f"CREATE TABLE {table} AS {typing.select()}")
-    database.rows("DROP TABLE raw")
+    database.rows("DROP TABLE cells")
     return [*grid.notes, *layout.notes(), *typing.notes]
+
+
+def _stage(database: Database, grid: Grid, layout: Layout) -> None:
+    """Make the view `raw` of the data as text: n for the number of the row, then c0, c1…"""
+    if grid.file and stage_plain_rows(database, "cells", grid.file, layout):
+        database.rows(f"CREATE OR REPLACE VIEW raw AS SELECT rowid + {layout.first_line} AS n, * FROM cells")
+        return
+    cells = [f"c{n}" for n in range(len(layout.names))]
+    select = ", ".join(["n::INT AS n", *(f"{tidied(cell)} AS {cell}" for cell in cells)])
+    database.stage("cells", ["n", *cells], ((number, *row) for number, row in layout.rows()), select)
+    database.rows("CREATE OR REPLACE VIEW raw AS FROM cells")
 
 
 def _distinct_names(names: dict[int, str]) -> dict[int, str]:

@@ -4,7 +4,8 @@ The source is all code: the user's words enter it only as string literals, throu
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from deskhand.documents.fonts import fonts_for
 from deskhand.documents.writing import design, tree
@@ -23,6 +24,7 @@ _MARKS: dict[Mark, str] = {
     "subscript": "sub",
 }
 _NUMBERINGS = ("1.", "a.", "i.")
+_WORD_FITS_MORE = 1.02  # On a page of the same size, as measured with LibreOffice.
 _UNBROKEN = re.compile(r"[!-~]{12,}")
 
 
@@ -50,6 +52,27 @@ def write_pdf(document: Document) -> bytes:
     prelude = [f'#let {name} = rgb("#{colour}")' for name, colour in design.COLOURS.items()]
     prelude.append(f"#let settings = {_array(f'{key}: {value}' for key, value in settings.items())}")
     return typeset("\n".join((*prelude, sheet("pdf.typ", {}), f"#{body}")), source.images, form="pdf")
+
+
+def heading_pages(document: Document, width: float, height: float) -> dict[str, int]:
+    """For each anchor, the page that a word processor is likely to put it on, given this room for text."""
+    import pypdfium2  # type: ignore[import-untyped]
+
+    page = (width + 2 * design.MARGIN, height * _WORD_FITS_MORE + 2 * design.MARGIN)
+    with pypdfium2.PdfDocument(write_pdf(replace(document, page=page))) as pdf:
+        pages = [bookmark.get_dest().get_index() + 1 for bookmark in pdf.get_toc()]
+    return dict(zip((heading.anchor for heading in _headings(document.blocks)), pages, strict=True))
+
+
+def _headings(blocks: Blocks) -> Iterator[tree.Heading]:
+    for block in blocks:
+        match block:
+            case tree.Heading():
+                yield block
+            case tree.Quote(inner):
+                yield from _headings(inner)
+            case tree.Listing(items):
+                yield from _headings(tuple(inner for item in items for inner in item.blocks))
 
 
 class _Source:

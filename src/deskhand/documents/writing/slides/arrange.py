@@ -30,6 +30,8 @@ class Placed:
     pieces: Sequence[Piece]
     frame: Frame
     scale: float
+    air: float = 0
+    """Points of room to spare, to add to each paragraph or row."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,16 @@ def arrange(blocks: list[Block], layouts: Layouts, reserved: float) -> list[Page
     if page := _beside_figure(blocks, layouts.columns, left, right) or _compared(blocks, layouts.columns, left, right):
         return [page]
     if content := _fitted(blocks, body):
-        return [Page(layouts.content, content)]
+        return [Page(layouts.content, [_aired(content[0], body)] if len(content) == 1 else content)]
     smaller = _continued(blocks, layouts.content, body, _scales(body)[2 * len(_scales(body)) // 3])
     # Type stays at its full size unless shrinking saves a slide.
     return min(_continued(blocks, layouts.content, body, 1), smaller, key=len) if len(smaller) <= 4 else smaller
+
+
+def _aired(placed: Placed, body: Frame) -> Placed:
+    """A short list or table that has the slide to itself spreads out, so that it does not huddle at the top."""
+    spare = body.box.height * 0.8 - _height(placed.pieces, body, placed.scale)
+    return replace(placed, air=min(max(spare, 0) // (len(placed.pieces) + 1), _GAP))
 
 
 def _continued(blocks: list[Block], layout: Layout, body: Frame, scale: float) -> list[Page]:

@@ -42,7 +42,7 @@ class Canvas:
             case Prose():
                 self._prose(placed, is_title=is_title)
             case Row():
-                self._adopt(self._table([piece for piece in pieces if isinstance(piece, Row)], box), placed)
+                self._adopt(self._table([piece for piece in pieces if isinstance(piece, Row)], box, placed.air), placed)
             case CodeLine(size=size):
                 shape = self._lines(
                     [piece.text for piece in pieces if isinstance(piece, CodeLine)], box, size, CODE_PADDING
@@ -84,6 +84,9 @@ class Canvas:
             shape.left, shape.top, shape.width, shape.height = frame.box.lengths
         prose = [piece for piece in placed.pieces if isinstance(piece, Prose)]
         write_prose(shape.text_frame, prose, frame, placed.scale, is_title=is_title)
+        for paragraph, following in zip(shape.text_frame.paragraphs, prose[1:], strict=False):
+            if placed.air and not following.depth:
+                paragraph.space_after = Pt(placed.air)
 
     def _adopt(self, shape: Any, placed: Placed) -> None:
         """Make a table, chart or picture the content of its placeholder, if that one takes any content."""
@@ -106,7 +109,7 @@ class Canvas:
             write_line(paragraph, line, size)
         return shape
 
-    def _table(self, rows: list[Row], box: Box) -> Any:
+    def _table(self, rows: list[Row], box: Box, air: float) -> Any:
         grid = rows[0].grid
         header = grid.table.header
         lines = [cells for cells in (header, *(row.cells for row in rows)) if cells]
@@ -117,7 +120,7 @@ class Canvas:
         for column, width in zip(table.columns, grid.widths, strict=True):
             column.width = Pt(width)
         for row, cells in zip(table.rows, lines, strict=True):
-            row.height = Pt(grid.height(cells, bold=cells is header))
+            row.height = Pt(grid.height(cells, bold=cells is header) + air)
             for cell, line, alignment in zip(row.cells, cells, grid.table.alignments, strict=True):
                 cell.margin_left = cell.margin_right = Pt(grid.size * CELL_PADDING)
                 cell.margin_top = cell.margin_bottom = Pt(grid.size * 0.4)

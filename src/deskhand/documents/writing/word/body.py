@@ -12,10 +12,11 @@ from docx.text.parfmt import ParagraphFormat
 from deskhand.documents.office.markup import Element
 from deskhand.documents.writing import design, tree
 from deskhand.documents.writing.measure import column_shares, count_lines, table_size
+from deskhand.documents.writing.pdf import heading_pages
 from deskhand.documents.writing.pictures import as_picture
 from deskhand.documents.writing.tree import Block, Blocks, Document, Line, Text, plain
 from deskhand.documents.writing.word.blank import Blank
-from deskhand.documents.writing.word.markup import field_mark, field_start, twips, w
+from deskhand.documents.writing.word.markup import field, field_mark, field_start, twips, w
 from deskhand.documents.writing.word.numbering import INDENT, Numbering
 from deskhand.documents.writing.word.runs import Runs
 
@@ -165,12 +166,16 @@ class _Body:
         return w("tc", properties, paragraph)
 
     def _contents(self) -> Element:
-        """Its entries are filled in. Only a word processor knows the pages, so Word is asked to add them."""
+        """Only a word processor knows the pages for certain, so Word is asked to correct them."""
         self._blank.update_fields_on_opening()
+        pages = heading_pages(self._document, self._blank.width, self._blank.height)
         entries = []
         for heading in self._document.outline:
-            link = w("hyperlink", w("r", w("t", plain(heading.text))), anchor=self._runs.bookmarks[heading.anchor])
-            entries.append(self._paragraph(f"TOC{heading.level}", [link]))
+            bookmark = self._runs.bookmarks[heading.anchor]
+            number = [w("r", w("tab")), *field(rf"PAGEREF {bookmark} \h", str(pages[heading.anchor]))]
+            link = w("hyperlink", w("r", w("t", plain(heading.text))), *number, anchor=bookmark)
+            leader = w("tabs", w("tab", val="right", leader="dot", pos=twips(self._blank.width)))
+            entries.append(self._paragraph(f"TOC{heading.level}", [link], leader))
         entries[0][1:1] = field_start(r'TOC \o "1-3" \h \z \u')
         entries[-1].append(field_mark("end"))
         caption = self._paragraph("TOCHeading", self._line(_text(design.CONTENTS[self._document.language])))
