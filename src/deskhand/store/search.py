@@ -11,6 +11,7 @@ from deskhand.core.values import Value
 from deskhand.store.database import Database
 
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff])")
+_JSON_SYNTAX = re.compile(r'"\w+":|\\n|[{}\[\]"],?')
 _GAP = "\u200b"
 _INDEXED_PER_CALL = 4_000
 _CANDIDATES = 2_000
@@ -65,7 +66,7 @@ def _searchable(event: e.Event) -> str:
         case e.Labelled(title=str(title)) | e.TaskCreated(title=title):
             return title
         case e.ModelReplied(reply=reply):
-            arguments = (call.arguments[:_INDEXED_PER_CALL].replace("\\n", " ") for call in reply.calls)
+            arguments = (_JSON_SYNTAX.sub(" ", call.arguments[:_INDEXED_PER_CALL]) for call in reply.calls)
             return "\n".join([reply.text, *arguments])
         case e.AskAnswered():
             return event.answer.text
