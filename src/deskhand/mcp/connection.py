@@ -23,7 +23,7 @@ from deskhand.mcp.surroundings import Surroundings
 from deskhand.mcp.transports import Traces
 
 _Reply = TypeVar("_Reply")
-_PING_SECONDS = 5
+_PING_SECONDS = 3
 _LAST_WORDS_SECONDS = 3
 
 
@@ -36,6 +36,7 @@ class Connection:
         self._around = around
         self._challenge: Challenge | None = None
         self._session: Session | None = None
+        self._went_silent = False
         self._ending: set[asyncio.Task[None]] = set()
 
     @property
@@ -96,6 +97,7 @@ class Connection:
             await Account(self.server, self._around).sign_in(self._challenge, open_url)
         except OAuthError as error:
             self.problem = self._line(f"is not signed in. {self._reason(error, Traces())}")
+            self.wants_sign_in = False
             raise DeskhandError(self.problem) from None
         self._challenge = None
         await self.close()
@@ -119,6 +121,7 @@ class Connection:
             async with asyncio.timeout(seconds) as limit:
                 return await send(session, client, lambda: limit.reschedule(loop.time() + seconds))
         except TimeoutError:
+            self._went_silent = True
             advice = 'If it needs longer, raise "callSeconds" in its entry.'
             raise OutcomeUnknownError(self._line(f"was silent for {seconds:g} seconds. {advice}")) from None
         except Exception as error:
@@ -135,10 +138,10 @@ class Connection:
             raise (OutcomeUnknownError if doubtful and not never_arrived(error) else DeskhandError)(line) from None
 
     async def _live_session(self) -> tuple[Session, Client]:
-        """An SSE stream may have closed unnoticed, and a call sent then would be in doubt for no reason."""
-        was_running = self.running
+        """A server that went silent may be stuck, and an SSE stream closes unnoticed. A call would be in doubt."""
+        was_running, went_silent, self._went_silent = self.running, self._went_silent, False
         session, client = await self.start()
-        if was_running and session.transport == "sse":
+        if was_running and (went_silent or session.transport == "sse"):
             try:
                 await asyncio.wait_for(session.list_tools(client), _PING_SECONDS)
             except Exception:

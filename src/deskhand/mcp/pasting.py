@@ -90,6 +90,11 @@ class Secrets:
         return f"${{{name}}}"
 
 
+def secrets_in(entry: Entry) -> list[str]:
+    (secrets := Secrets("")).taken_from(entry)
+    return list(secrets.found.values())
+
+
 def _parse(text: str) -> Any:
     import json5
 

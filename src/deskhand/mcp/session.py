@@ -98,9 +98,12 @@ class Session:
         return self._listing
 
     async def catch_up(self, client: Client) -> None:
-        """After a call. The word that the tools have changed may come after its result, or by another stream."""
+        """After a call. The word that the tools have changed may come after its result, or by another stream.
+
+        Asking a local server costs next to nothing. A remote one is asked only if its tools are known to change.
+        """
         offered = client.server_capabilities.tools
-        if self._announces or (offered and offered.list_changed):
+        if self.transport == "stdio" or self._announces or (offered and offered.list_changed):
             with suppress(Exception):
                 await asyncio.wait_for(self.list_tools(client), _LISTING_SECONDS)
 
@@ -131,14 +134,14 @@ class Session:
         return None
 
     def _ways(self) -> list[_Way]:
-        """The older handshake goes first, because some servers hang or exit on any other first message."""
+        """Over pipes the older handshake goes first, because some programs hang or exit on any other first message."""
         definition = self._server.definition
         if definition.command:
             return [("stdio", "legacy"), ("stdio", "auto")]
-        http: list[_Way] = [("http", "legacy"), ("http", "auto")]
+        ways: list[_Way] = [("http", "auto"), ("sse", "legacy")]
         named_sse = definition.url.partition("?")[0].rstrip("/").endswith("/sse")
         sse_first = definition.type == "sse" or (definition.type is None and named_sse)
-        return [("sse", "legacy"), *http] if sse_first else [*http, ("sse", "legacy")]
+        return ways[::-1] if sse_first else ways
 
     async def _serve(self, way: _Way, deadline: float) -> None:
         self.transport, mode = way

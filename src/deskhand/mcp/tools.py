@@ -5,7 +5,6 @@ import json
 import mimetypes
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.effects import Commit, Effect, Read, Send
@@ -141,7 +140,9 @@ def _for_model(content: Content, ctx: ToolContext) -> tuple[str, tuple[Picture, 
         path.write_bytes(part.data)
         lines.append(f"[Saved as scratch:{path.name}: {part.media_type}, {len(part.data):,} bytes]")
         if part.media_type.startswith("image/") and len(pictures) < _MOST_PICTURES:
-            with suppress(DeskhandError):
+            try:
                 if picture := ctx.reader.picture(path):
                     pictures.append(Picture(media_type=picture.media_type, base64=b64encode(picture.data).decode()))
+            except DeskhandError as error:
+                lines.append(f"[It cannot be shown: {error}]")
     return "\n".join(lines) or "[The server sent no content]", tuple(pictures)

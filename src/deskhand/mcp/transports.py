@@ -16,6 +16,7 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from deskhand.core.errors import DeskhandError
+from deskhand.mcp.pasting import secrets_in
 from deskhand.mcp.server import Server
 from deskhand.mcp.sign_in import Account
 from deskhand.mcp.surroundings import Surroundings
@@ -80,6 +81,8 @@ async def over_http(
     if bad := [name for name, value in headers.items() if not (f"{name}{value}".isascii() and value.isprintable())]:
         raise DeskhandError(f"Its header {bad[0]} has characters that a header cannot hold. Copy the value again.")
 
+    around.vault.hide(*secrets_in({"url": url, **headers}))
+
     async def note(response: httpx2.Response) -> None:
         if sse or response.request.method == "POST":
             traces.status = response.status_code
@@ -112,7 +115,9 @@ def _service(server: Server, around: Surroundings) -> Service:
     definition, base, state = server.definition, server.source.folder, around.home.root
     given = {name: expand(value) for name, value in definition.env.items()}
     directory = base / Path(expand(definition.cwd)).expanduser()
-    service = free_service(expand(definition.command), [*map(expand, definition.args)], given, directory)
+    arguments = [*map(expand, definition.args)]
+    around.vault.hide(*secrets_in({"args": arguments, "env": given}))
+    service = free_service(expand(definition.command), arguments, given, directory)
     if (sandbox := definition.sandbox) is None:
         return service
     folders = [
