@@ -2428,6 +2428,17 @@ export interface components {
        */
       version: string;
     };
+    /** Merge */
+    Merge: {
+      /** Top */
+      top: number;
+      /** Left */
+      left: number;
+      /** Bottom */
+      bottom: number;
+      /** Right */
+      right: number;
+    };
     /**
      * Mode
      * @enum {string}
@@ -2716,6 +2727,16 @@ export interface components {
       problem: string | null;
     };
     /**
+     * PageSize
+     * @description In points.
+     */
+    PageSize: {
+      /** Width */
+      width: number;
+      /** Height */
+      height: number;
+    };
+    /**
      * PdfText
      * @description A run of text and its box, as fractions of the page.
      */
@@ -2739,10 +2760,7 @@ export interface components {
        */
       kind: "pdf";
       /** Sizes */
-      sizes: [
-        number,
-        number
-      ][];
+      sizes: components["schemas"]["PageSize"][];
     };
     /** Persona */
     Persona: {
@@ -3468,12 +3486,7 @@ export interface components {
        * Merges
        * @default []
        */
-      merges: [
-        number,
-        number,
-        number,
-        number
-      ][];
+      merges: components["schemas"]["Merge"][];
       /**
        * Figures
        * @default []

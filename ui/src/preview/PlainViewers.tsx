@@ -17,8 +17,6 @@ export const MarkdownViewer = (file: ViewerProps) => (
   <WithText {...file}>{(text) => <Markdown text={text} />}</WithText>
 );
 
-export const TextViewer = (file: ViewerProps) => <WithText {...file}>{(text) => <pre>{text}</pre>}</WithText>;
-
 export const NoPreview = () => <Empty icon={FileQuestion} title={t.noPreview} text={t.openInstead} />;
 
 function WithText({ url, info, children }: ViewerProps & { children: (text: string) => ReactNode }) {

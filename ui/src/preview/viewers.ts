@@ -1,11 +1,11 @@
-/** Which viewer shows which file. The first match wins; a file that none matches is tried as text. */
+/** Which viewer shows which file. The first match wins; for any other, the server says what it holds. */
 
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
 
 import { address } from "@/api/client";
 import type { Schema } from "@/api/types";
 
-import { MarkdownViewer, PictureViewer, TextViewer } from "./PlainViewers";
+import { MarkdownViewer, PictureViewer } from "./PlainViewers";
 
 export interface ViewerProps {
   task: string;
@@ -15,12 +15,14 @@ export interface ViewerProps {
   url: string;
 }
 
+const DocumentViewer = lazy(() => import("./documents/DocumentViewer"));
+
 const VIEWERS: [RegExp, ComponentType<ViewerProps>][] = [
   [/\.(md|markdown)$/i, MarkdownViewer],
-  [/\.(png|jpe?g|gif|webp|avif|bmp|svg)$/i, PictureViewer],
+  [/\.svg$/i, PictureViewer],
 ];
 
-export const viewerFor = (name: string) => VIEWERS.find(([pattern]) => pattern.test(name))?.[1] ?? TextViewer;
+export const viewerFor = (name: string) => VIEWERS.find(([pattern]) => pattern.test(name))?.[1] ?? DocumentViewer;
 
 export const fileUrl = (task: string, path: string, version?: string) =>
   address(`/v1/tasks/${task}/file`, { path, version });

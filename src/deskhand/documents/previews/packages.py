@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from lxml import etree
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.previews.views import Refused, SlideNotes, SlidesView, WordView
+from deskhand.documents.previews.views import SlideNotes, SlidesView, WordView
 from deskhand.documents.reading import markup
 from deskhand.documents.reading.markup import Element, find, find_all
 from deskhand.documents.reading.ooxml.package import Part
@@ -27,9 +27,10 @@ _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relation
 _AS_DRAWN = {"moveFrom": "del", "moveTo": "ins"}
 
 
-def word_view(main: Part) -> WordView | Refused:
-    if (body := find(main.root, "body")) is None:
-        return Refused(reason="damaged")
+def word_view(main: Part) -> WordView | None:
+    """None for a document that includes others, which the browser would leave out unseen."""
+    if (body := find(main.root, "body")) is None or find(body, "//altChunk") is not None:
+        return None
     return WordView(pages=math.ceil(len(find_all(body, "//p")) / PAGE_PARAGRAPHS) or 1)
 
 

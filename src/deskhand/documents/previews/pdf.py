@@ -8,9 +8,8 @@ import pypdfium2.raw as raw  # type: ignore[import-untyped]
 from PIL.Image import Image
 
 from deskhand.core.errors import NotFoundError
-from deskhand.documents.previews.views import PdfText, PdfView, Refused
+from deskhand.documents.previews.views import PageSize, PdfText, PdfView, Refused
 
-_PIXELS_A_POINT = 96 / 72
 _TALLEST = 8_000
 _MOST_RUNS = 5_000
 _FINE = 100_000  # PDFium converts to whole device pixels, so the device is taken to be this wide and high.
@@ -25,7 +24,7 @@ def view(path: Path) -> PdfView | Refused:
         )
     with document:
         sizes = map(document.get_page_size, range(len(document)))
-        return PdfView(sizes=[(width * _PIXELS_A_POINT, height * _PIXELS_A_POINT) for width, height in sizes])
+        return PdfView(sizes=[PageSize(width=width, height=height) for width, height in sizes])
 
 
 def drawn(path: Path, number: int, width: int) -> Image:

@@ -38,9 +38,16 @@ class SlidesView(Value):
     slides: list[SlideNotes]
 
 
+class PageSize(Value):
+    """In points."""
+
+    width: float
+    height: float
+
+
 class PdfView(Value):
     kind: Literal["pdf"] = "pdf"
-    sizes: list[tuple[float, float]]
+    sizes: list[PageSize]
 
 
 class PdfText(Value):
@@ -86,6 +93,13 @@ class SheetCell(Value):
     look: int = 0
 
 
+class Merge(Value):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 class Figure(Value):
     """A chart or a picture that lies over the cells."""
 
@@ -110,8 +124,7 @@ class SheetView(Value):
     cells: list[SheetCell]
     looks: Sequence[dict[str, str]] = ()
     """CSS properties, made only of numbers, colours, keywords and quoted font names."""
-    merges: Sequence[tuple[int, int, int, int]] = ()
-    """Top, left, bottom and right."""
+    merges: Sequence[Merge] = ()
     figures: Sequence[Figure] = ()
     gridlines: bool = True
     right_to_left: bool = False

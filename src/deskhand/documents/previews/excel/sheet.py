@@ -11,7 +11,7 @@ from deskhand.documents.previews.excel.looks import Look, Looks, measure
 from deskhand.documents.previews.excel.rows import Rows
 from deskhand.documents.previews.grids import MOST_COLUMNS, rows_a_page
 from deskhand.documents.previews.stored_charts import title_of
-from deskhand.documents.previews.views import Figure, Line, SheetCell, SheetView
+from deskhand.documents.previews.views import Figure, Line, Merge, SheetCell, SheetView
 from deskhand.documents.reading import markup
 from deskhand.documents.reading.markup import Element, find, find_all
 from deskhand.documents.reading.ooxml.cells import rich_text
@@ -71,7 +71,7 @@ class Sheet:
             more_columns=any(at.column > MOST_COLUMNS and len(cell) for at, cell in found.items()),
             cells=cells,
             looks=looks,
-            merges=[(*area.first, *area.last) for area in merges],
+            merges=[Merge(top=top, left=left, bottom=bottom, right=right) for (top, left), (bottom, right) in merges],
             figures=figures,
             gridlines=markup.attribute(view, "showGridLines") not in ("0", "false"),
             right_to_left=markup.attribute(view, "rightToLeft") in _TRUE,
