@@ -14,7 +14,7 @@ const STALE: Partial<Record<TaskEvent["type"], string[]>> = {
   ask_answered: MOVED,
   stop_requested: MOVED,
   resumed: MOVED,
-  turn_ended: MOVED,
+  turn_ended: [...MOVED, "usage"],
   grant_added: MOVED,
   grant_revoked: MOVED,
   call_finished: ["activity"],

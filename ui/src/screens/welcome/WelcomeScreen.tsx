@@ -128,7 +128,7 @@ function Found({ services }: { services: Schema["ProviderState"][] }) {
   );
 }
 
-function BuiltIn({ option }: { option: Schema["BuiltInOption"] }) {
+export function BuiltIn({ option }: { option: Schema["BuiltInOption"] }) {
   const [, navigate] = useLocation();
   const { running, received, total } = option.download;
   const toggle = useAction(() => ok(running ? api.DELETE("/v1/setup/download") : api.POST("/v1/setup/download")), {
