@@ -17,6 +17,7 @@ export function ApprovalBody({ ask }: { ask: Schema["Approval"] }) {
     <>
       {ask.verdict.rule.includes("may have happened") && <Note tone="attention">{t.inDoubt}</Note>}
       {ask.verdict.rule.includes("runs later") && <Note tone="attention">{t.sensitive}</Note>}
+      {ask.verdict.rule.includes("outside content") && <Note tone="attention">{t.memoryWarning}</Note>}
       {ask.effects.map((effect, index) => (
         <Outward key={index} effect={effect} />
       ))}
@@ -49,7 +50,7 @@ function Outward({ effect }: { effect: Effect }) {
       return (
         <>
           <pre className="well">{effect.url}</pre>
-          <Note>{t.fetchWarning}</Note>
+          {effect.private ? <Note tone="attention">{t.privateWarning}</Note> : <Note>{t.fetchWarning}</Note>}
         </>
       );
     case "run":

@@ -13,6 +13,11 @@ export const t = strings({
   fetches: [(host: string) => `Opens a page at ${host}`, (host: string) => `打开 ${host} 上的网页`],
   sends: [(to: string) => `Sends to ${to}`, (to: string) => `发送给 ${to}`],
   to: ["To", "收件方"],
+  memoryWarning: [
+    "This task has read what outsiders wrote, and later tasks will be told this. Check that it is what you want.",
+    "此任务读过外部内容，而今后的任务都会得知这条记忆。请确认这是你的本意。",
+  ],
+  privateWarning: ["This address is on your computer or your private network.", "此网址位于你的电脑或内部网络上。"],
   fetchWarning: [
     "The model wrote this address. The site will see all of it.",
     "此网址由模型生成，该网站会看到其中的全部内容。",
