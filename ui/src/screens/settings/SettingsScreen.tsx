@@ -14,6 +14,7 @@ import { theme } from "@/design/theme";
 import { toast } from "@/design/toast";
 import { language } from "@/i18n/strings";
 import { modeHints } from "@/i18n/words";
+import { ReplyLanguage } from "@/knowhow/Pickers";
 import { askToNotify, notificationPermission } from "@/shell/notifications";
 
 import { protections, t } from "./strings";
@@ -86,6 +87,7 @@ function Stored({ settings }: { settings: Schema["ShownSettings"] }) {
           <Row label={t.mode} hint={modeHints[settings.mode]}>
             <ModePicker value={settings.mode} onChange={(mode) => change.mutate({ mode })} />
           </Row>
+          <ReplyLanguage value={settings.language} onChange={(language) => change.mutate({ language })} />
         </div>
       </Section>
       <Section title={t.limits}>
