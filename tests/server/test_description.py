@@ -31,8 +31,8 @@ def confined(value, served):
     if not isinstance(value, dict):
         return value
     inside = {name: confined(item, served) for name, item in value.items()}
-    for name in PATH_FIELDS & {name for name, item in value.items() if isinstance(item, str)}:
-        inside[name] = f"{served.folder}/{value[name].replace('..', '')}"
+    for name in PATH_FIELDS & value.keys():
+        inside[name] = f"{served.folder}/{str(value[name]).replace('..', '')}"
     return inside | ({"model": served.model} if isinstance(value.get("model"), str) else {})
 
 

@@ -41,7 +41,7 @@ export function ModePicker({ value, onChange }: { value: Mode; onChange: (mode: 
   return (
     <Menu
       trigger={
-        <Button look="quiet" small className="picker mode" icon={ICONS[value]} aria-label={t.mode(modes[value])}>
+        <Button look="quiet" small className="picker" icon={ICONS[value]} aria-label={t.mode(modes[value])}>
           <span className="clip">{modes[value]}</span>
           <ChevronDown />
         </Button>

@@ -74,7 +74,7 @@ function FolderPicker({ usual, value }: { usual: string; value: string }) {
           <Button
             look="quiet"
             small
-            className="picker"
+            className="picker folder"
             icon={Folder}
             title={value}
             aria-label={t.folder(baseName(value))}

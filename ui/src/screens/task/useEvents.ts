@@ -30,7 +30,7 @@ export function useEvents(task: string) {
       }),
     ).then(
       (events) => {
-        stored = events;
+        stored = events as TaskEvent[]; // The client types a tuple as an array.
         show();
       },
       (refusal: Error) => !mounted.signal.aborted && setError(refusal),
