@@ -40,8 +40,9 @@ async def test_a_block_is_taken_as_people_copy_it(desk, block):
         ('{"a": {"url": "example.com/mcp"}}', "whole address"),
         ('{"a": {"command": "x", "args": "-y"}}', "args: Input should be a list"),
         ('{"a": {"command": "x", "sandbox": {"reed": []}}}', "sandbox.reed: there is no such setting"),
+        ('{"a": {"command": "x", "env": {"KEY": "\\ud800"}}}', "half of a character"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 async def test_a_bad_block_names_its_fault_and_adds_nothing(desk, block, cause):
     with pytest.raises(DeskhandError, match=cause):
@@ -55,7 +56,7 @@ async def test_a_bad_block_names_its_fault_and_adds_nothing(desk, block, cause):
         {"command": "x", "env": {"NOTES_API_KEY": SECRET, "AUTH_MODE": "interactive", "MAX_TOKENS": "100"}},
         {"command": "x", "env": {"HEADERS": f'{{"Authorization": "Bearer {SECRET}"}}'}},
         {"command": "x", "env": {"ACCOUNT": f"ghp_{SECRET}"}},
-        {"command": "x", "args": ["--api-key", SECRET, "--verbose"]},
+        {"command": "x", "args": ["--api-key", SECRET, "--verbose", "📁 报告"]},
         {"command": "x", "args": [f"--token={SECRET}", "-e", f"DB_PASSWORD={SECRET}2"]},
         {"command": "x", "args": ["--header", f"Authorization: Bearer {SECRET}"]},
         {"command": "x", "args": [f"postgresql://jo:{SECRET}@db.example.com/sales"]},
@@ -102,6 +103,12 @@ async def test_a_broken_entry_or_file_hides_no_other(desk, use):
     assert "echo got" in await use("mcp__good__echo")
     assert "The entry of bad is wrong: command" in await use("mcp__bad__echo")
     assert "switched off" in await use("mcp__off__echo")
+
+
+async def test_a_server_with_a_bad_address_can_still_be_removed(desk):
+    define(notes={"url": "${ADDRESS:-nowhere}"})
+    await desk.app.mcp.remove("notes", None)
+    assert states(desk) == {}
 
 
 async def test_a_file_that_cannot_be_read_is_not_overwritten(desk):

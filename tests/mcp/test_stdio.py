@@ -204,10 +204,12 @@ async def test_a_stubborn_server_ends_when_we_are_killed(deskhand, log):
     await until(lambda: not is_alive(pids(log)[0]))
 
 
-async def test_a_stubborn_server_ends_when_it_is_switched_off(desk, log):
+async def test_a_stubborn_server_ends_when_it_is_switched_off_and_so_does_its_call(desk, use, log):
     define(desk=stand_in(log=log, stubborn=True))
-    await desk.app.mcp.check("desk", None)
+    calling = asyncio.create_task(use("mcp__desk__hang"))
+    await until(lambda: "call hang" in log.read_text())
     await desk.app.mcp.switch(desk.app.mcp.registry.find("desk", None), False, by="tester")
+    assert "It exited" in await calling
     await until(lambda: not is_alive(pids(log)[0]))
 
 
@@ -229,6 +231,8 @@ async def test_a_confined_server_reaches_only_its_named_folders(desk, use, tmp_p
     devices = await use("mcp__desk__cat", path="/proc/net/route")
     assert "Iface" in devices
     assert not any(line in devices for line in Path("/proc/net/route").read_text().splitlines()[1:])
+    await desk.app.mcp.close()
+    assert not list((desk.app.home.root / "commands/benches").iterdir())
 
 
 async def test_a_server_that_must_be_confined_never_runs_without_a_sandbox(desk, use, log, monkeypatch):

@@ -105,7 +105,10 @@ class Connection:
 
     async def sign_out(self) -> None:
         await self.close()
-        await Account(self.server, self._around).sign_out()
+        try:
+            await Account(self.server, self._around).sign_out()
+        except OAuthError as error:
+            raise DeskhandError(self._line(f"could not be signed out: {error}.")) from None
 
     async def close(self) -> None:
         self._drop(self._session)

@@ -1,6 +1,7 @@
 """One entry of an `mcp.json`, in the spellings that other programs' files use too."""
 
 import json
+import re
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +14,7 @@ from deskhand.mcp.names import digest
 from deskhand.net.routes import is_web_address
 
 _LONGEST_NAME = 100
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 Word = Annotated[str, BeforeValidator(lambda value: json.dumps(value) if isinstance(value, int | float) else value)]
 """People write ports and flags without quotes."""
@@ -74,6 +76,8 @@ class Definition(_Section):
     def _without_blanks(cls, entry: Any) -> Any:
         if not isinstance(entry, dict):
             raise ValueError('it must be an object with "command" or "url"')
+        if _SURROGATE.search(json.dumps(entry, ensure_ascii=False)):
+            raise ValueError("it holds half of a character")
         return {key: value for key, value in entry.items() if value is not None and value is not False}
 
     @model_validator(mode="after")

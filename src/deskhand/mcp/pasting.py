@@ -1,5 +1,6 @@
 """Takes servers from a block as it is copied out of a README or another program, and takes the secrets out of them."""
 
+import json
 import re
 from typing import Any
 
@@ -102,7 +103,8 @@ def _parse(text: str) -> Any:
         raise DeskhandError(f"The text is over {MAX_CHARACTERS:,} characters long. Paste only its mcpServers block.")
     text = re.sub(r"(?m)^[ \t]*```.*$", "", text.lstrip("\ufeff")).rstrip().removesuffix(",")
     try:
-        return json5.loads(f"{{{text}\n}}" if text.lstrip().startswith('"') else text or "{}")
+        block = json5.loads(f"{{{text}\n}}" if text.lstrip().startswith('"') else text or "{}")
+        return json.loads(json.dumps(block))  # Joins the halves of an escaped emoji.
     except ValueError as error:
         cause = str(error).replace("<string>:", "line ")
         raise DeskhandError(f"The text is not valid JSON: {cause}. Copy the whole block again.") from None

@@ -169,6 +169,7 @@ class Session:
                 self.client = client
                 self._settled.set()
                 await ended.wait()
+                await asyncio.sleep(_QUIET_SECONDS)  # Its last answer may still be in the pipe.
                 self._scope.cancel()
 
     async def _hear(self, message: IncomingMessage) -> None:

@@ -26,6 +26,7 @@ from deskhand.sandbox.services import Enclosure, Service, confined_service, free
 from deskhand.workspace.folders import open_folder
 
 _TAIL_BYTES = 4096
+_DRAIN_SECONDS = 0.5
 _MAX_EVENT_BYTES = 64 << 20
 
 
@@ -65,9 +66,9 @@ async def over_pipes(
                 stderr.close()
                 yield streams
     finally:
-        await asyncio.to_thread(drain.join, 0.5)
         if service.bench:
             service.bench.remove()
+        await asyncio.to_thread(drain.join, _DRAIN_SECONDS)
 
 
 @asynccontextmanager

@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +60,8 @@ def free_service(command: str, arguments: Sequence[str], given: Mapping[str, str
     words = [command]
     if not find(command) and not arguments and " " in command.strip():
         # Some programs' files hold the whole line in one string.
-        words = shlex.split(command, posix=os.name == "posix")
+        with suppress(ValueError):
+            words = shlex.split(command, posix=os.name == "posix")
     if not (program := find(words[0])):
         raise DeskhandError(f"{words[0]} was not found on your PATH. Install it, or give its full path.")
     return Service([str(program), *words[1:], *arguments], environment, directory)
