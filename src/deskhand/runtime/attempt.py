@@ -13,7 +13,7 @@ from deskhand.core.errors import DeskhandError, OutcomeUnknownError, explain
 from deskhand.core.events import Outcome
 from deskhand.core.messages import Delta
 from deskhand.core.policy import Verdict
-from deskhand.core.results import Result
+from deskhand.core.results import Outside, Result
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
@@ -125,6 +125,7 @@ class Attempt:
             undo.discard(changes)
             raise
         self._journal.catch_up()
+        self._gate.read_outside = any(isinstance(fact, Outside) for fact in result.facts)
         decision = self._gate.decide(effects)
         if decision == "allow" or (decision == "ask" and approved):
             return Finish.of(result, self._gate.verdict)

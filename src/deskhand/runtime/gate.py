@@ -28,6 +28,8 @@ class Gate:
         self.verdict: Verdict | None = call.approvals[-1].verdict if call.approvals else None
         """The one that best explains why the call did or did not run."""
         self.ran_command = False
+        self.read_outside = False
+        """The call itself did, so its own changes may hold what outsiders wrote."""
 
     def require(self, effects: Sequence[Effect]) -> None:
         """Returns once the effects are allowed and, where a crash would matter, the intent is on disk."""
@@ -97,7 +99,7 @@ class Gate:
             words=top.words,
             typed_urls=state.typed_urls | top.typed_urls if lead else state.typed_urls,
             found_urls=state.found_urls | top.found_urls if lead else state.found_urls,
-            read_outside=state.read_outside or top.read_outside,
+            read_outside=self.read_outside or state.read_outside or top.read_outside,
             in_doubt=any(self._call.fingerprint in each.unknown for each in (state, top) if each.unknown),
         )
 
