@@ -41,6 +41,7 @@ def test_a_redline_can_be_a_copy_but_replaces_nothing_unseen(bench, lease):
     ("arguments", "cause"),
     [
         ({"path": "lease.docx"}, r"Nothing was changed in lease\.docx\. Edit 2"),
+        ({"path": "lease.pdf"}, "pick pages with edit_pdf"),
         ({"path": "none.docx"}, "no file none.docx"),
         ({"path": "lease.docx", "save_as": "lease.pdf"}, "must end in .docx"),
     ],

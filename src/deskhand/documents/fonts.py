@@ -28,7 +28,8 @@ class Fonts:
         if not self.missing:
             return ()
         sample = self.missing[:10] + "…" * (len(self.missing) > 10)
-        is_cjk = any(unicodedata.name(c, "").startswith(("CJK", "HIRAGANA", "KATAKANA", "HANGUL")) for c in sample)
+        common = (c for c in sample if c <= "\uffff")  # Even a CJK font lacks most of the rest.
+        is_cjk = any(unicodedata.name(c, "").startswith(("CJK", "HIRAGANA", "KATAKANA", "HANGUL")) for c in common)
         cure = "Install a CJK font such as Noto Sans CJK" if is_cjk else "Leave them out, or install a font with them"
         return (f"No installed font has the characters {sample}, so they show as boxes. {cure}.",)
 

@@ -23,6 +23,7 @@ def create_document(ctx: ToolContext, path: str, markdown: str, template: str | 
     ```chart
     type: column
     title: Sales
+    unit: $
     Quarter,2024,2025
     Q1,10,12
     ```

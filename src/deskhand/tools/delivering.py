@@ -13,6 +13,10 @@ from deskhand.workspace.versions import version_of
 
 _MAX_BYTES = 256 << 20
 _MAX_PROBLEMS = 20
+_OTHER_TOOLS = {
+    ".pdf": "Its text cannot be changed: pick pages with edit_pdf, or make a new one with create_document.",
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".md", ".html"), "Use replace_in_file."),
+}
 _CARD_LINES = 300
 _CARD_LINE_CHARACTERS = 1000
 
@@ -46,6 +50,8 @@ def revise(
     target = ctx.folders.resolve(save_as, write=True) if save_as else source
     if target.suffix.lower() != source.suffix.lower():
         raise DeskhandError(f"An edit keeps the file's format, so save_as must end in {source.suffix}.")
+    if other := _OTHER_TOOLS.get(source.suffix.lower()):
+        raise DeskhandError(f"{ctx.folders.display(source)} is not an Office file. {other}")
     version = version_of(source)
     before = b"" if is_new else read_whole(ctx.folders, source)
     try:

@@ -39,6 +39,11 @@ def test_values_and_formulas_are_at_their_addresses(read, name):
         assert cells[address].endswith(f"[={formula}]")
 
 
+@pytest.mark.parametrize("name", having("dtstart"))
+def test_an_event_starts_at_its_local_time(read, name):
+    assert f"Start: {EXPECTED[name]['dtstart']['local']}-03:00" in "\n".join(read(shared(f"data/office/{name}")))
+
+
 @pytest.mark.parametrize("name", having("refused"))
 def test_a_password_is_named_as_the_cause(read, name):
     with pytest.raises(DeskhandError, match="protected by a password"):

@@ -6,6 +6,10 @@ from hypothesis import strategies as st
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.tables import loading
+from deskhand.documents.tables.database import Database
+from deskhand.documents.tables.grids import read_delimited
+from deskhand.documents.tables.layout import Layout
+from deskhand.documents.tables.sources import Options
 
 CELLS = [
     "a",
@@ -28,28 +32,31 @@ CELLS = [
 LINES = st.lists(st.sampled_from(CELLS), min_size=2, max_size=2).map(",".join) | st.sampled_from(["", "a", "a,1,2"])
 
 
-def outcome(read, text):
-    try:
-        return read(text)
-    except DeskhandError as error:
-        return str(error)
+def test_the_database_reads_rows_as_python_does(tmp_path, monkeypatch):
+    database, path = Database(tmp_path, 500), tmp_path / "t.csv"
 
+    def staged():
+        grid = read_delimited(path, Options())
+        try:
+            loading._stage(database, grid, layout := Layout(grid, Options()))
+        except DeskhandError as error:
+            return str(error)
+        return database.rows("FROM raw"), layout.notes()
 
-def test_the_database_reads_rows_as_python_does(read, monkeypatch):
-    @settings(max_examples=40)
+    @settings(max_examples=60)
     @given(st.lists(LINES, max_size=3), st.sampled_from(["", "\n", "\r\n\r\n"]))
     def check(lines, end):
-        text = "Title\n\nx,y\n" + "b,1\n" * 70 + "\n".join(lines) + end
-        quick = outcome(read, text)
+        path.write_bytes(("Title\n\nx,y\n" + "b,1\n" * 70 + "\n".join(lines) + end).encode())
+        quick = staged()
         with monkeypatch.context() as patch:
             patch.setattr(loading, "stage_plain_rows", lambda *_: False)
-            assert quick == outcome(read, text)
+            assert quick == staged()
 
     check()
 
 
 def test_plain_rows_never_pass_through_python(read, monkeypatch):
-    monkeypatch.delattr(loading.Layout, "rows")
+    monkeypatch.delattr(Layout, "rows")
     answer = read('订单\n\n名称;金额\r\n"甲;乙";1,5\r\nConsumer;n/a\r\n丙;2,5\r\n\r\n', encoding="gbk")
     assert [(name, str(amount)) for name, amount in answer.rows] == [
         ("甲;乙", "1.5"),

@@ -110,3 +110,17 @@ def test_ragged_rows_can_be_left_out_and_are_listed(read):
     answer = read(CLEAN + "West, upper,1,2\n", "ignore_errors=true")
     assert answer.rows == ROWS
     assert "row 5" in answer.text()
+
+
+def test_a_payment_statement_with_padding_tabs_and_a_ruled_footer(read):
+    head = "交易记录明细查询\n账号:[a]\n--------明细列表--------\n交易号   ,时间  ,对方 ,金额 ,\n"
+    rows = "0012\t,2025-01-01 10:00:00 ,甲 ,12.50 ,\n0013\t,2025-01-02 10:00:00 ,乙 ,7.00 ,\n"
+    answer = read(
+        f"{head}{rows}---------------\n共2笔记录\n已收入:0笔,0.00元\n导出时间:[2025-02-01]\n用户:丙\n", encoding="gbk"
+    )
+    assert [(row[0], float(row[3])) for row in answer.rows] == [("0012", 12.5), ("0013", 7)]
+    assert "Left out below the table" in answer.text()
+
+
+def test_codes_that_an_export_wraps_for_excel_are_unwrapped(read):
+    assert read('id,n\n="007",1\n="",2\n').rows == [("007", 1), (None, 2)]

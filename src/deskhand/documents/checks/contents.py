@@ -48,6 +48,8 @@ def _office(root: str, data: bytes) -> Contents:
             if sum(entry.file_size for entry in package.infolist()) > _MAX_UNPACKED_BYTES:
                 raise UnreadableError("it unpacks to more than 2 GB.")
             return _package(package, root)
+    except DeskhandError as error:
+        raise UnreadableError(str(error)) from None
     except (zipfile.BadZipFile, zlib.error, KeyError, etree.XMLSyntaxError) as error:
         raise UnreadableError(f"{error}.") from None
 

@@ -8,8 +8,6 @@ from deskhand.core.errors import DeskhandError
 from deskhand.documents.office import markup
 from deskhand.documents.office.markup import Element
 
-COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"
-"""Starts a file of Office until 2007, and any encrypted Office file."""
 PASSWORD = "It is protected by a password. Ask for a copy saved without one."
 
 # Real XML inflates by 5 to 100 times, and deflate can reach 1,000.

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.office.archive import COMPOUND_SIGNATURE, PASSWORD, Archive
+from deskhand.documents.office.archive import PASSWORD, Archive
 from deskhand.documents.office.elements import add, children, remove
 from deskhand.documents.office.markup import Element
 from deskhand.documents.office.parts import links_part, target_name
@@ -136,7 +136,7 @@ class Package:
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:
-    if data.startswith(COMPOUND_SIGNATURE):
+    if data.startswith(b"\xd0\xcf\x11\xe0"):  # The container of Office until 2007, and of any encrypted Office file.
         raise DeskhandError(PASSWORD if "EncryptedPackage".encode("utf-16-le") in data else _OTHER_FORMAT)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as file:

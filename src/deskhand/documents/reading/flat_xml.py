@@ -50,11 +50,11 @@ def _workbook(root: Element) -> Iterator[str]:
         hidden = "Hidden" in markup.text(find(sheet, "WorksheetOptions/Visible"))
         yield sheets.title(attribute(sheet, "Name") or "", hidden=hidden)
         comments: list[str] = []
-        yield from sheets.rows(_rows(sheet, comments))
+        yield from sheets.rows(sheet_rows(sheet, comments))
         yield from comments
 
 
-def _rows(sheet: Element, comments: list[str]) -> Iterator[Row]:
+def sheet_rows(sheet: Element, comments: list[str]) -> Iterator[Row]:
     number = 0
     for row in find_all(sheet, "Table/Row"):
         number = integer(attribute(row, "Index"), number + 1)

@@ -76,7 +76,11 @@ def table(rows: Iterable[Sequence[Iterable[str]]]) -> Iterator[str]:
 
 
 def spanned_table(rows: Iterable[Iterable[tuple[str, int, int]]]) -> Iterator[str]:
-    """From cells given as text, columns spanned and rows spanned, with those that they cover left out."""
+    return table([text.splitlines() for text in row] for row in spread(rows))
+
+
+def spread(rows: Iterable[Iterable[tuple[str, int, int]]]) -> list[list[str]]:
+    """A full grid, from cells given as text, columns spanned and rows spanned, with those that they cover left out."""
     grid: dict[int, dict[int, str]] = defaultdict(dict)
     for number, row in enumerate(rows):
         column = 0
@@ -87,7 +91,7 @@ def spanned_table(rows: Iterable[Iterable[tuple[str, int, int]]]) -> Iterator[st
                 grid[below].update(dict.fromkeys(range(column, column + min(across, _MAX_SPAN)), ""))
             grid[number][column] = text
     used = sorted({column for cells in grid.values() for column, text in cells.items() if text.strip()})
-    return table([cells.get(column, "").splitlines() for column in used] for _, cells in sorted(grid.items()))
+    return [[cells.get(column, "") for column in used] for _, cells in sorted(grid.items())]
 
 
 def _unnested(line: str) -> str:

@@ -27,8 +27,6 @@ _COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _DAYS_BETWEEN_EPOCHS = 1462
 _LAST_DAY = 2_958_465  # 9999-12-31
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -166,7 +164,7 @@ def _spelled(moment: datetime, section: _Section) -> str:
     clock = section.clock
     hour = (moment.hour % 12 or 12) if any("/" in token for token in clock) else moment.hour
     numbers = {"y": moment.year, "m": moment.month, "d": moment.day, "h": hour, "s": moment.second}
-    names = {"m": _MONTHS[moment.month - 1], "d": _WEEKDAYS[moment.weekday()]}
+    names = {"m": f"{moment:%B}", "d": f"{moment:%A}"}
 
     def part(index: int, token: str) -> str:
         unit, width = token[0], len(token)

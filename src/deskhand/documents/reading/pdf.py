@@ -27,6 +27,7 @@ _MARKUP = {
 }
 # Ligatures, Arabic letter shapes, and the radicals that some producers write for the Chinese characters they resemble.
 _GLYPH_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
+_LEADER = re.compile(r" ?(?:\. ?){10,}")  # In a table of contents, each dot would cost a token.
 _BROKEN_WORD = re.compile(r"(\w*)[\x02\ufffe](\w*)")
 
 
@@ -87,7 +88,7 @@ def _repaired(text: str) -> str:
 
     if "\ufffe" in text or "\x02" in text:
         text = _BROKEN_WORD.sub(joined, text)
-    return _GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+    return _GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), _LEADER.sub(" … ", text))
 
 
 def _is_scan(page: pdfium.PdfPage, text: str) -> bool:

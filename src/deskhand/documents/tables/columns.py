@@ -24,6 +24,7 @@ _PLAIN = {
     "TIME": r"\d\d:\d\d:\d\d",
     "BOOLEAN": r"(?i)true|false",
 }
+_KEPT_AS_TEXT = r'^="([^"]*)"$'  # How exports stop Excel from dropping the zeros of 007.
 _MAYBE_THOUSANDS = re.compile(r"-?([1-9]\d{0,2}\.\d{3}|\d{1,3})")
 _CONVENTIONS = {
     ".": ("a decimal point", "decimal_separator='.'"),
@@ -41,6 +42,7 @@ class _Column:
     has_point: bool
     """It holds a sheet's own numbers, which we wrote down with a decimal point."""
     type: str = "VARCHAR"
+    is_wrapped: bool = False
     rows: dict[str, int] = field(default_factory=dict)
     """Distinct values, each with the first row that has it. All of them, if there are `meanings`."""
     meanings: dict[str, Meanings] = field(default_factory=dict)
@@ -80,6 +82,9 @@ class Typing:
         column.rows = self._distinct(column, _SAMPLE, f"(FROM raw LIMIT {_SAMPLE * 40})")
         if len(column.rows) < _SAMPLE:
             column.rows = self._distinct(column, _SAMPLE)
+        if column.rows and all(re.fullmatch(_KEPT_AS_TEXT, value) for value in column.rows):
+            column.is_wrapped = True
+            return
         sample = [value for value in column.rows if not is_missing(value)]
         if not sample or self._is_plain(column):
             return
@@ -123,6 +128,8 @@ class Typing:
 
     def _expression(self, column: _Column) -> str:
         value, table = column.raw, "raw"
+        if column.is_wrapped:
+            return rf"nullif(regexp_replace({value}, '{_KEPT_AS_TEXT}', '\1'), '')"
         if column.meanings and (plain := self._translate(column)):
             value, table = f"{column.raw}_plain", f"{column.raw}_spellings"
             self._database.stage(table, [f"{column.raw}_text", value], plain.items())

@@ -69,18 +69,22 @@ def read_delimited(path: Path, options: Options) -> Grid:
     rows = islice(_records(path, delimiter, quote), bool(declared), None)
     likely_decimal = "" if delimiter != "," and any(delimiter in line for line in sample) else "."
     file = Delimited(path, delimiter, quote) if options.range is None else None
-    return Grid(_within(rows, options.range), likely_decimal, file=file)
+    return Grid(within(rows, options.range), likely_decimal, file=file)
 
 
 def _delimiter(sample: list[str]) -> str:
     """The one that splits the most lines alike. A comma loses a tie, since it may be a decimal mark."""
 
+    unpadded = [line.replace("\t,", ",") for line in sample]  # Banks add a tab to keep a long number from Excel.
+
     def merit(delimiter: str) -> tuple[int, int]:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
+        rows = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True)
         widths = [len(row) for row in rows if "".join(row).strip() and not row[0].startswith("#")]
         width, lines = max(Counter(w for w in widths if w > 1).items(), key=lambda pair: pair[::-1], default=(0, 0))
         below_titles = widths[widths.index(width) :] if width else []
-        is_plausible = width and (widths[0] > 1 or sum(w > 1 for w in below_titles) * 2 > len(below_titles))
+        is_plausible = width and (
+            widths[0] > 1 or sum(w > 1 for w in below_titles) * 2 > len(below_titles) or (width > 3 and lines > 1)
+        )
         return (lines, width if delimiter == "," else width + 1) if is_plausible else (0, 0)
 
     filled = [line.strip() for line in sample if line.strip()]
@@ -137,7 +141,7 @@ def read_sheet(path: Path, options: Options) -> Grid:
         if top < len(rows) and left < len(rows[top]) and not isinstance(rows[top][left], int | float):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    area = list(_within(enumerate(rows, 1), options.range))
+    area = list(within(enumerate(rows, 1), options.range))
     fractions = (c for _, row in area for c, value in enumerate(row) if isinstance(value, float) and value % 1)
     spelled = ((n, [_spell(value) for value in row]) for n, row in area)
     return Grid(spelled, ".", notes, sheet.name, frozenset(fractions))
@@ -146,12 +150,9 @@ def read_sheet(path: Path, options: Options) -> Grid:
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
     """The sheet of that name, or else the first visible one that looks like a table."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    listed = ", ".join(repr(sheet.name) for sheet in sheets)
-    if wanted is not None:
-        for about in sorted(sheets, key=lambda sheet: sheet.name != wanted):
-            if about.name.strip().casefold() == wanted.strip().casefold():
-                return book.get_sheet_by_name(about.name), ()
-        raise DeskhandError(f"There is no sheet {wanted!r}. The sheets are {listed}.")
+    name, notes = sheet_named([sheet.name for sheet in sheets], wanted)
+    if name is not None:
+        return book.get_sheet_by_name(name), notes
     best = None
     for about in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible):
         sheet = book.get_sheet_by_name(about.name)
@@ -161,7 +162,18 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineS
             break
     if best is None:
         raise DeskhandError("The workbook has no sheet with cells.")
-    return best, (f"The sheets are {listed}. Pick one with read_xlsx(…, sheet='…').",) * (len(sheets) > 1)
+    return best, notes
+
+
+def sheet_named(names: list[str], wanted: str | None) -> tuple[str | None, tuple[str, ...]]:
+    """The name as the workbook spells it; or, if none is wanted, a note of the choice."""
+    listed = ", ".join(map(repr, names))
+    if wanted is None:
+        return None, (f"The sheets are {listed}. Pick one with read_xlsx(…, sheet='…').",) * (len(names) > 1)
+    for name in sorted(names, key=lambda name: name != wanted):
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name, ()
+    raise DeskhandError(f"There is no sheet {wanted!r}. The sheets are {listed}.")
 
 
 def _spell(value: object) -> str:
@@ -174,7 +186,7 @@ def _spell(value: object) -> str:
     return str(value)
 
 
-def _within(rows: Iterable[tuple[int, list[T]]], area: str | None) -> Iterable[tuple[int, list[T]]]:
+def within(rows: Iterable[tuple[int, list[T]]], area: str | None) -> Iterable[tuple[int, list[T]]]:
     if area is None:
         return rows
     if not (match := _RANGE.fullmatch(area.upper().replace("$", ""))):

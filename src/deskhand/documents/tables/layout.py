@@ -12,7 +12,7 @@ from deskhand.documents.tables.sources import Options
 from deskhand.documents.tables.spellings import as_date, as_number, is_missing
 
 _HEAD_ROWS = 60
-_TAIL_ROWS = 8
+_TAIL_ROWS = 12
 _GROUP_ROWS = 5000
 TOTAL_WORD = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|[合总總小共]\s*[计計]|[总總]和|汇总"
 _TOTAL = re.compile(rf"\s*(?:{TOTAL_WORD})\s*[:：]?\s*", re.IGNORECASE)
@@ -201,8 +201,12 @@ def _is_units(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _end(tail: list[Row]) -> int:
-    """Where footnotes start: lone cells of text that end the grid, after an empty row or a word such as "Source:"."""
+    """Where footnotes start: at a ruled line, or at lone cells after an empty row or a word such as "Source:"."""
     end = len(tail)
+    for n, (_, cells) in enumerate(tail[1:], 1):
+        is_rule = _filled(cells) == 1 and re.match(r"[-=_]{5}", cells[0])
+        if is_rule and all(_filled(below) < _filled(tail[n - 1][1]) for _, below in tail[n:]):
+            return n
     for n in range(len(tail) - 1, 0, -1):
         number, cells = tail[n]
         text = "".join(cells).strip()

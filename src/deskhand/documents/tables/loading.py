@@ -11,17 +11,22 @@ import duckdb
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.cache import Cache
-from deskhand.documents.office.archive import COMPOUND_SIGNATURE
+from deskhand.documents.reading.kinds import Kind, kind_of
 from deskhand.documents.tables.columns import Typing
 from deskhand.documents.tables.database import Database, literal, tidied
+from deskhand.documents.tables.exports import read_web_table, read_xml_sheet
 from deskhand.documents.tables.grids import Grid, read_delimited, read_sheet
 from deskhand.documents.tables.layout import Layout
 from deskhand.documents.tables.plain_rows import stage_plain_rows
 from deskhand.documents.tables.sources import Options, Source, identifier
 from deskhand.documents.text import open_text
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", COMPOUND_SIGNATURE)
-_PARQUET = b"PAR1"
+_GRIDS = {
+    **dict.fromkeys((Kind.TEXT, Kind.MISNAMED), read_delimited),
+    **dict.fromkeys((Kind.ZIP, Kind.COMPOUND), read_sheet),
+    Kind.HTML: read_web_table,
+    Kind.OFFICE_XML: read_xml_sheet,
+}
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MOST_COLUMNS = 2000
 _CACHED_FROM_BYTES = 1_000_000
@@ -65,11 +70,7 @@ def _load_cached(
     database: Database, cache: Cache, table: str, path: Path, options: Options
 ) -> tuple[str | None, list[str]]:
     """A large file is parsed once. The cache holds a line with its sheet and notes, then its table as Parquet."""
-    if (
-        path.stat().st_size < _CACHED_FROM_BYTES
-        or path.suffix.lower() in _JSON_SUFFIXES
-        or _start(path).startswith(_PARQUET)
-    ):
+    if path.stat().st_size < _CACHED_FROM_BYTES or path.suffix.lower() in _JSON_SUFFIXES or _is_parquet(path):
         return _load_file(database, table, path, options)
     copy = database.new_file()
 
@@ -87,9 +88,9 @@ def _load_cached(
     return sheet, notes
 
 
-def _start(path: Path) -> bytes:
+def _is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(512)
+        return file.read(4) == b"PAR1"
 
 
 def _view_parquet(database: Database, table: str, copy: Path) -> None:
@@ -97,16 +98,27 @@ def _view_parquet(database: Database, table: str, copy: Path) -> None:
 
 
 def _load_file(database: Database, table: str, path: Path, options: Options) -> tuple[str | None, list[str]]:
-    start = _start(path)
-    if start.startswith(_PARQUET):
+    if _is_parquet(path):
         _view_parquet(database, table, shutil.copyfile(path, database.new_file()))
         return None, []
     if path.suffix.lower() in _JSON_SUFFIXES:
         return None, _load_json(database, table, path)
-    if start.lstrip(b"\xef\xbb\xbf \r\n").lower().startswith((b"%pdf", b"<?xml", b"<html", b"<!doctype", b"<table")):
-        raise DeskhandError("It is a PDF, a web page or XML. Read it with read_file.")
-    grid = (read_sheet if start.startswith(_WORKBOOK_SIGNATURES) else read_delimited)(path, options)
+    if (read := _GRIDS.get(_kind(path))) is None:
+        raise DeskhandError("It is not CSV, a workbook, JSON or Parquet. Read it with read_file.")
+    grid = read(path, options)
     return grid.sheet, _load_grid(database, table, grid, options)
+
+
+def _kind(path: Path) -> Kind:
+    """Markup is never delimited text, whatever its name or folder."""
+    kind = kind_of(path)
+    if kind is not Kind.TEXT:
+        return kind
+    with open_text(path) as text:
+        start = text.read(512).lstrip().lower()
+    if start.startswith(("<html", "<!doctype", "<table")):
+        return Kind.HTML
+    return Kind.OFFICE_XML if start.startswith("<?xml") else kind
 
 
 def _load_json(database: Database, table: str, path: Path) -> list[str]:

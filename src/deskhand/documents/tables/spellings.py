@@ -1,5 +1,6 @@
 """What one cell's text could mean, as a number or as a date. A cell may have two meanings; its column decides."""
 
+import calendar
 import re
 import unicodedata
 from datetime import date, datetime, time
@@ -21,7 +22,7 @@ _BYTE = r"(25[0-5]|2[0-4]\d|1?\d?\d)"
 # Too many digits for an amount, a telephone number, a network address, a code such as 12E3.
 _IDENTIFIER = re.compile(rf"\d{{16,}}|\+[\d ]{{8,}}|{_BYTE}(\.{_BYTE}){{3}}|\d+[eE]\d+")
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = [name.lower() for name in calendar.month_name[1:]]
 _CLOCK = re.compile(
     r"(?:T|,? )(上午|下午)? ?(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([AaPp][Mm])? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)?$"
 )

@@ -14,6 +14,7 @@ from deskhand.documents.editing.excel.book import require_sheet_name
 from deskhand.documents.editing.excel.formulas import Formula, copied, stored_form
 from deskhand.documents.editing.excel.values import Expects, typed
 from deskhand.documents.office.addresses import Address, address_at
+from deskhand.documents.office.markup import UNSTORABLE
 from deskhand.documents.tables.answer import Value, row_text
 from deskhand.documents.workbooks.outline import MOST_ROWS, Column, Sheet
 
@@ -22,7 +23,6 @@ Place = tuple[int, int]
 
 _EXCERPT_ROWS = 20
 _MOST_COLUMNS = 16_000
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _TOTALS = {"sum": "SUM", "average": "AVERAGE", "min": "MIN", "max": "MAX", "count": "COUNTA"}
 _LABELS = {"average": ("Average", "平均"), "min": ("Minimum", "最小值"), "max": ("Maximum", "最大值")}
 
@@ -145,7 +145,7 @@ def _typed(value: Value, expects: Expects) -> Value:
     if is_too_early or (isinstance(value, float) and not math.isfinite(value)):
         return str(value)
     if isinstance(value, str):
-        value = _CONTROL.sub("", value)  # Exports are full of them, and they show nothing.
+        value = UNSTORABLE.sub("", value)  # Exports are full of them, and they show nothing.
     return typed(value, expects) if isinstance(value, str | int) else value
 
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from deskhand.core.errors import DeskhandError, explain
+from deskhand.documents.office.markup import UNSTORABLE
 from deskhand.documents.writing.pictures import Loader, load_picture
 from deskhand.documents.writing.tree import Footnote, Inline, Line, Mark, Text, plain
 
@@ -33,12 +34,10 @@ _BARE_ADDRESS = re.compile(r"(https?://[\w\-.~:/?#@!$&*+,;=%]*[\w/=#])", re.ASCI
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _LONGEST_ADDRESS = 8000  # Typst refuses a longer one, and so do most servers.
 _WRAPPED_LINE = 60  # A line this long that runs on in lower case was wrapped by an editor, not broken on purpose.
-# XML cannot hold these, and an entity can spell some of them.
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub("", text)
+    return UNSTORABLE.sub("", text).replace("\x7f", "")
 
 
 def anchor_of(text: str) -> str:

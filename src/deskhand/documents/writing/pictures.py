@@ -4,7 +4,6 @@ import base64
 import io
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import TypeAlias
 
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -42,12 +41,9 @@ def load_picture(source: str, description: str, load: Loader) -> Picture:
 
 
 def as_picture(content: Picture | Chart) -> Picture:
-    return content if isinstance(content, Picture) else _drawn(content)
-
-
-@lru_cache(maxsize=32)  # A document with a table of contents is laid out twice.
-def _drawn(chart: Chart) -> Picture:
-    return _picture(draw(chart).data, chart.description, _POINTS_PER_PIXEL)
+    if isinstance(content, Picture):
+        return content
+    return _picture(draw(content).data, content.description, _POINTS_PER_PIXEL)
 
 
 def _picture(data: bytes, description: str, points_per_pixel: float) -> Picture:
