@@ -109,6 +109,18 @@ def test_a_zip_from_chinese_windows(installer, home, tmp_path):
     assert list(contents(home.root / "skills/报销")) == ["SKILL.md"]
 
 
+def test_a_zips_links_are_followed_only_within_a_skill(installer, home, tmp_path):
+    def link(name):
+        member = zipfile.ZipInfo(name)
+        member.external_attr = 0o120777 << 16
+        return member
+
+    members = {"a/SKILL.md": SKILL, link("a/same.md"): "SKILL.md", "b/SKILL.md": SKILL}
+    file = zipped(tmp_path / "kit.zip", members | {link("b/out.txt"): str(write(tmp_path / "private.txt", "secret"))})
+    assert install_all(installer, file) == ["skill:a"]
+    assert contents(home.root / "skills/a") == {"SKILL.md": SKILL.encode(), "same.md": SKILL.encode()}
+
+
 def test_a_zip_at_a_web_address(installer, tmp_path):
     data = zipped(tmp_path / "a.zip", {"SKILL.md": SKILL}).read_bytes()
     with Loopback(lambda request: Http(200, data) if request.path == "/close.zip" else Http(404)) as server:

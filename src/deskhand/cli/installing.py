@@ -15,12 +15,22 @@ from deskhand.core.errors import DeskhandError
 if TYPE_CHECKING:
     from deskhand.app import App
     from deskhand.skills.entry import Kind, LeftOut
+    from deskhand.skills.library import Found, Shelf
     from deskhand.skills.offers import Offer, OfferedItem
 
 
-def report(problems: Iterable[LeftOut | str]) -> None:
+def report(problems: Iterable[LeftOut]) -> None:
     for problem in problems:
         click.echo(f"Left out: {one_line(str(problem), 1000)}", err=True)
+
+
+def print_shelf(shelf: Shelf[Found], *, as_json: bool) -> None:
+    if as_json:
+        print_json(shelf)
+    else:
+        rows = [(entry.name, entry.origin, one_line(entry.description, 100)) for entry in shelf]
+        print_table([shelf.kind.capitalize(), "From", "Description"], rows, empty="There are none.")
+    report(shelf.problems)
 
 
 def shared_commands(kind: Kind) -> list[click.Command]:
@@ -100,5 +110,7 @@ def _preview(app: App, offer: Offer, item: OfferedItem, *, full: bool) -> Iterat
                 text = "(not text, or too long to show)"
             yield from (f"    | {line}" for line in text.splitlines())
     for server in item.servers:
-        yield " ".join(f"  MCP server {server.name}, outside the sandbox: {server.runs} {server.settings}".splitlines())
+        yield " ".join(
+            f"  MCP server {server.name}, with your own rights: {server.runs} {server.settings}".splitlines()
+        )
     yield ""

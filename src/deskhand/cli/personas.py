@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from deskhand.cli.installing import report, shared_commands
-from deskhand.cli.printing import one_line, print_json, print_table, say
+from deskhand.cli.installing import print_shelf, shared_commands
+from deskhand.cli.printing import print_json, print_table, say
 from deskhand.cli.wiring import json_option, with_app
 
 if TYPE_CHECKING:
@@ -24,13 +24,7 @@ def personas() -> None:
 @with_app
 async def list_personas(app: App, as_json: bool) -> None:
     """List the experts. Broken ones are named on stderr."""
-    shelf = app.library.experts()
-    if as_json:
-        print_json(shelf)
-    else:
-        rows = [(expert.name, expert.origin, one_line(expert.description, 100)) for expert in shelf]
-        print_table(["Persona", "From", "Description"], rows, empty="There are no personas.")
-    report(shelf.problems)
+    print_shelf(app.library.experts(), as_json=as_json)
 
 
 @personas.command()

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from deskhand.cli.installing import report, shared_commands
-from deskhand.cli.printing import one_line, print_json, print_table, say
+from deskhand.cli.installing import print_shelf, shared_commands
+from deskhand.cli.printing import say
 from deskhand.cli.wiring import json_option, with_app
 
 if TYPE_CHECKING:
@@ -34,13 +34,7 @@ def skills() -> None:
 @with_app
 async def list_skills(app: App, cwd: Path, as_json: bool) -> None:
     """List the skills that a task would have. Broken ones are named on stderr."""
-    shelf = app.library.skills(cwd)
-    if as_json:
-        print_json(shelf)
-    else:
-        rows = [(skill.name, skill.origin, one_line(skill.description, 100)) for skill in shelf]
-        print_table(["Skill", "From", "Description"], rows, empty="There are no skills.")
-    report(shelf.problems)
+    print_shelf(app.library.skills(cwd), as_json=as_json)
 
 
 @skills.command()

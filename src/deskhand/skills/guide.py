@@ -16,7 +16,7 @@ def guide(skill: Skill) -> str:
     if names := list(islice((name for name in others if name != SKILL_FILE), _FILES_NAMED + 1)):
         more = ", …" if len(names) > _FILES_NAMED else ""
         lines += [
-            f"Its files: {', '.join(names[:_FILES_NAMED])}{more}",
+            f"Its files, which are part of this guide: {', '.join(names[:_FILES_NAMED])}{more}",
             f"File tools reach them as skill:{skill.name}/FILE. Commands reach them in {skill.path}",
         ]
     return "\n".join([*lines, "", skill.instructions or skill.description])

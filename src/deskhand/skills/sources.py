@@ -67,24 +67,27 @@ def _unzip(file: Path, into: Path) -> Path:
             members = archive.infolist()
             if len(members) > MAX_ARCHIVE_FILES or sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
                 raise DeskhandError(_TOO_LARGE)
-            for member in members:
-                _extract(archive, member, root)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, UnicodeDecodeError):
+            # Links are made last, when every folder is a real one, so that nothing is written through a link.
+            for link in {path for member in members if (path := _extract(archive, member, root))}:
+                destination = link.read_text(encoding="utf-8")
+                link.unlink()
+                link.symlink_to(destination)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
         raise DeskhandError(f"{file.name} is not a zip file, or is damaged or encrypted. Unpack it first.") from None
     return root
 
 
-def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, root: Path) -> None:
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, root: Path) -> Path | None:
+    """Returns the file if it stands for a link."""
     name, mode = _name_of(member), member.external_attr >> 16
-    if stat.S_ISLNK(mode):
-        raise DeskhandError(f"The archive holds the link {name}. Unpack it, and give the folder.")
     if name.endswith(("/", "\\")):
-        return
+        return None
     target = root.joinpath(*inner_path(name))
     target.parent.mkdir(parents=True, exist_ok=True)
     with archive.open(member) as packed, target.open("wb") as unpacked:
         shutil.copyfileobj(packed, unpacked)
     target.chmod(0o755 if mode & stat.S_IXUSR else 0o644)
+    return target if stat.S_ISLNK(mode) else None
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

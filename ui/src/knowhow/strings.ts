@@ -16,8 +16,8 @@ export const t = strings({
   replaces: ["Replaces the one of that name", "将替换同名项"],
   files: [(n: number) => plural(n, "file"), (n: number) => `${n} 个文件`],
   server: [
-    (name: string) => `Adds the MCP server “${name}”, which runs outside the sandbox:`,
-    (name: string) => `将添加 MCP 服务器“${name}”，它在沙箱之外运行：`,
+    (name: string) => `Adds the MCP server “${name}”, which can act with your own rights:`,
+    (name: string) => `将添加 MCP 服务器“${name}”，它能以你的权限运行：`,
   ],
   leftOut: ["Left out", "未能加载"],
   removeTitle: [(name: string) => `Remove ${name}?`, (name: string) => `移除 ${name}？`],
