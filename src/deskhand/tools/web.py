@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from deskhand.core.effects import Fetch, Read
 from deskhand.core.errors import DeskhandError
@@ -88,7 +88,7 @@ async def _read(ctx: ToolContext, fetched: Fetched, whole: bool) -> Result:
 def _read_document(ctx: ToolContext, fetched: Fetched) -> Result:
     path = ctx.folders.outputs / f"{ctx.call}-{fetched.name}"
     path.write_bytes(fetched.data)
-    reading: Tool[ToolContext] = read_file
+    reading = cast(Tool[ToolContext], read_file)
     read = reading.function(ctx, name := ctx.folders.display(path))
     assert isinstance(read, Result)
     return Result(text=f"[Kept as {name}, for read_file, grep and query_data.]\n{read.text}", pictures=read.pictures)

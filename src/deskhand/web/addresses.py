@@ -13,6 +13,7 @@ from deskhand.net.pinning import looks_private
 MAX_REDIRECTS = 10
 _MAX_LENGTH = 8000
 _PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(rb"[\w.:-]+")
 # Parsers disagree on which host is meant by an address with any of these, so policy might judge another one.
 _DOUBTFUL = re.compile(r"^[^/]*//[^/?#]*[\\@%\s]|[\x00-\x1f\x7f]")
 
@@ -32,7 +33,7 @@ class Url:
             text = f"https://{text}"
         try:
             parsed = httpx2.URL(text)
-            sound = parsed.scheme in _PORTS and parsed.host and (parsed.port is None or 0 < parsed.port < 65536)
+            sound = parsed.scheme in _PORTS and _HOST.fullmatch(parsed.raw_host) and 0 <= (parsed.port or 0) < 65536
         except (httpx2.InvalidURL, ValueError):
             sound = False
         if not sound or _DOUBTFUL.search(text) or len(text) > _MAX_LENGTH:

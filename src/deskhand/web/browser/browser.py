@@ -77,7 +77,7 @@ class Browser:
             self.profile.merge(opened.saved, now)
             opened.saved = now
         except TimeoutError:
-            await self._end(task)
+            await self.close_tab(task)
             raise DeskhandError("The page stopped answering, and was closed.") from None
         except Error as error:
             raise DeskhandError(f"The browser failed: {in_brief(error)}") from None
@@ -123,7 +123,7 @@ class Browser:
 
     async def close(self) -> None:
         for task in list(self._open):
-            await self._end(task)
+            await self.close_tab(task)
         async with self._lock:
             await self._stop()
 
@@ -134,7 +134,7 @@ class Browser:
         if self._process and not self._process.is_connected():
             await self.close()
         if (opened := self._open.get(task)) and opened.visit.tab.page.is_closed():
-            await self._end(task)
+            await self.close_tab(task)
         async with self._lock:
             if opened := self._open.get(task):
                 if opened.idle:
@@ -158,9 +158,9 @@ class Browser:
 
     async def _end_when_idle(self, task: str) -> None:
         await asyncio.sleep(IDLE_SECONDS)
-        await self._end(task)
+        await self.close_tab(task)
 
-    async def _end(self, task: str) -> None:
+    async def close_tab(self, task: str) -> None:
         from playwright.async_api import Error
 
         async with self._lock:

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Error, Frame, Page, Request
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Error, Frame, Page, Request, Response
 
 from deskhand.core.errors import DeskhandError
 from deskhand.web.addresses import MAX_REDIRECTS, Require, Url
 from deskhand.web.browser.relay import Relay
 
 _QUIET_SECONDS = 0.3
-_SETTLE_SECONDS = 5
+_SETTLE_SECONDS = 8
 _NAMED_REFUSALS = 5
 
 
@@ -27,6 +27,7 @@ class Tab:
         self._sites: set[str] | None = None
         """While set, the page may move only among these: a redirect could carry a composed address elsewhere."""
         self._held_back: str | None = None
+        self._heading_for = ""
         self._loading: set[Request] = set()
         self._stirred = 0
 
@@ -48,7 +49,7 @@ class Tab:
         for _ in range(MAX_REDIRECTS + 1):
             if (await self.relay.route(url.endpoint)).private:
                 await require(url.private_fetch())
-                await self.page.goto("about:blank")  # The old page's scripts must not share the permission.
+                await self._load("about:blank")  # The old page's scripts must not share the permission.
                 private |= {url.endpoint, *([(url.host, 443)] if url.endpoint[1] == 80 else [])}
             sites.add(url.site)
             self._sites, self._held_back = sites if composed else None, None
@@ -96,21 +97,31 @@ class Tab:
     async def _go(self, url: Url) -> str | None:
         """Gives the address of a redirect that needs a yes."""
         try:
-            response = await self.page.goto(str(url.parsed), wait_until="domcontentloaded")
-        except Error as error:
+            response = await self._load(str(url.parsed))
+        except Error:
             await self.settle()
             if self._held_back or self.downloads:
                 return self._held_back
-            endpoint = Url.of(self._heading_for).endpoint
+            endpoint = (web_url(self._heading_for) or url).endpoint
             if endpoint in self.relay.refused:
                 return self._heading_for
             if failure := self.relay.failures.get(endpoint):
                 raise DeskhandError(failure) from None
-            raise error
+            raise
         if response and not response.ok:
             self._remarks.append(f"The site answered {response.status}.")
         await self.settle()
         return None
+
+    async def _load(self, address: str, *, tries: int = 3) -> Response | None:
+        """Waits only for its start: a page that moves on while it loads may never announce that it has loaded."""
+        try:
+            return await self.page.goto(address, wait_until="commit")
+        except Error as error:
+            # The page before it, or its error page, may arrive late.
+            if tries == 1 or "interrupted by another navigation" not in error.message:
+                raise
+        return await self._load(address, tries=tries - 1)
 
     async def _watch(self, page: Page) -> None:
         """A new window takes the old one's place, until it closes."""
@@ -122,7 +133,7 @@ class Tab:
                 self._remarks.append("The page opened a window by itself, which was closed.")
                 await page.close()
                 return
-            self.page, self._heading_for = page, page.url
+            self.page = page
             self._stirred += 1
             self._moved(page.main_frame)
             # Playwright's own routing is not told of redirects.

@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.async_api import ElementHandle, Error
 from pydantic import BaseModel, ValidationError
 
-from deskhand.core.effects import Effect, Send
+from deskhand.core.effects import Effect, Fetch, Send
 from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import Picture
 from deskhand.settings.web import WebSettings
@@ -25,6 +25,7 @@ from deskhand.web.echoes import links_in, unechoed
 from deskhand.web.fetching import file_name, too_large
 
 _STEP_MILLISECONDS = 10_000
+_RELOADED = "The browser was closed meanwhile, so the page was loaded again, without what was entered."
 
 
 class Bookmark(BaseModel):
@@ -33,6 +34,8 @@ class Bookmark(BaseModel):
     private: set[Endpoint] = set()
     filled: bool = False
     """The page has been acted on since it was loaded, which loading it again would lose."""
+    submitted: bool = False
+    """Its address came of sending a form, which loading it again would repeat."""
     composed: list[str] = []
     typed: list[str] = []
 
@@ -66,7 +69,7 @@ class Visit:
     async def open(self, url: Url, require: Require, *, composed: bool) -> Sight:
         self._mark.composed += [url.text] * composed
         await self.tab.open(url, require, composed=composed)
-        self._fresh = self._mark.filled = False
+        self._fresh = self._mark.filled = self._mark.submitted = False
         return await self._look()
 
     async def look(self) -> Sight:
@@ -112,7 +115,8 @@ class Visit:
             await tab.settle()
         finally:
             tab.confirms = False
-        self._mark.filled = tab.page.url == before
+        if tab.page.url != before:
+            self._mark.filled, self._mark.submitted = False, "?" in tab.page.url
         return await self._look(problem, failed=bool(problem))
 
     async def _restore(self) -> str:
@@ -121,12 +125,14 @@ class Visit:
             raise DeskhandError("No page is open. Use browser_open first.")
         if not self._fresh:
             return ""
+        if self._mark.submitted:
+            raise DeskhandError(f"The browser was closed meanwhile. Opening {self._mark.url} may send its form again.")
         await self.tab.open(Url.of(self._mark.url), self._as_before, composed=False)
         lost, self._fresh, self._mark.filled = self._mark.filled, False, False
-        return "The browser was closed meanwhile, so the page was loaded again, without what was entered." * lost
+        return _RELOADED if lost else ""
 
     async def _as_before(self, effect: Effect) -> None:
-        if (url := web_url(getattr(effect, "url", ""))) is None or url.endpoint not in self._mark.private:
+        if not (isinstance(effect, Fetch) and Url.of(effect.url).endpoint in self._mark.private):
             raise DeskhandError("The browser was closed meanwhile, and the page has moved. Use browser_open again.")
 
     async def _outline(self) -> Outline:

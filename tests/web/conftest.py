@@ -1,0 +1,1 @@
+from tests.support.web import web  # noqa: F401
