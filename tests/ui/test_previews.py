@@ -111,12 +111,19 @@ def test_a_web_page_runs_nothing_and_fetches_nothing(page, served, work):
             <a href="javascript:alert(1)">Trap</a> <a href="{at}/asked">Site</a>""",
             encoding="utf-8",
         )
-        frame = work(["Page.html"])("Page.html").frame_locator("iframe")
+        work(["Page.html"])
+        # In a tab of its own: Chromium reports an inline handler as refused while merely parsing it.
+        tab, reports = page.context.new_page(), []
+        tab.on("console", lambda line: "Content Security Policy" in line.text and reports.append(line.text))
+        tab.goto(f"{page.url}?file=Page.html")
+        frame = tab.frame_locator("iframe")
         expect(frame.get_by_role("heading", name="周报")).to_have_css("color", "rgb(1, 2, 3)")
         expect(frame.get_by_role("img", name="Dot")).to_have_js_property("naturalWidth", 7)
         expect(frame.get_by_role("img", name="Image at 127.0.0.1")).to_be_visible()
         expect(frame.get_by_role("link")).to_have_text(["Site"])
+        assert frame.locator("script, iframe, [onerror]").count() == 0
         assert counter.connections == 0
+        assert not [report for report in reports if "inline event handler" not in report]
 
         with page.context.expect_page() as opened:
             frame.get_by_role("link").click()

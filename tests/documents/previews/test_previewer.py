@@ -7,10 +7,16 @@ import openpyxl
 import pytest
 import xlsxwriter
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Font, PatternFill
 from PIL import Image
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.previews import packages, texts
@@ -137,6 +143,24 @@ def test_the_copy_of_a_document_keeps_only_web_links_and_the_pages_asked_for(pre
     first, whole = (docx.Document(io.BytesIO(previewer.package(path, pages))) for pages in (1, 2))
     assert (len(first.paragraphs), whole.paragraphs[-1].text) == (packages.PAGE_PARAGRAPHS, "The end")
     assert [link.target_ref for link in first.part.rels.values() if link.is_external] == ["https://example.com/kept"]
+
+
+def test_a_chart_in_a_document_becomes_a_picture_of_its_size(previewer, tmp_path):
+    data = CategoryChartData()
+    data.categories = ["Desks", "Chairs"]
+    data.add_series("Sales", (3, 5))
+    document = docx.Document()
+    chart = Part(
+        PackURI("/word/chart.xml"), "application/xml", data.xml_bytes(XL_CHART_TYPE.PIE), document.part.package
+    )
+    drawing = f"""<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline><wp:extent cx="400" cy="300"/><a:graphic>
+        <a:graphicData><c:chart r:id="{document.part.relate_to(chart, RELATIONSHIP_TYPE.CHART)}"/></a:graphicData>
+        </a:graphic></wp:inline></w:drawing>"""
+    document.add_paragraph().add_run()._r.append(parse_xml(drawing))
+    document.save(tmp_path / "a.docx")
+    with zipfile.ZipFile(io.BytesIO(previewer.package(tmp_path / "a.docx", 1))) as copy:
+        assert Image.open(copy.open("word/drawn-chart-0.png")).width > 1000
+        assert b'<xfrm><ext cx="400" cy="300"/>' in copy.read("word/document.xml")
 
 
 def test_each_frame_of_a_tiff_is_a_picture(previewer, tmp_path):

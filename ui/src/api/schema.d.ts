@@ -729,6 +729,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/tasks/{task}/preview/decoded": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Preview Decoded
+     * @description A text file in one piece, whatever its encoding.
+     */
+    get: operations["preview_decoded"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/tasks/{task}/preview/text": {
     parameters: {
       query?: never;
@@ -5803,6 +5823,39 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_decoded: {
+    parameters: {
+      query: {
+        path: string;
+      };
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": string;
+        };
       };
       /** @description Refused */
       "4XX": {

@@ -111,4 +111,6 @@ def _picture_charts(main: Part, parts: dict[str, bytes]) -> None:
         parts[links_name] = etree.tostring(links)
         frame.tag = "pic"
         etree.SubElement(etree.SubElement(frame, "blipFill"), "blip", embed=key)
-        etree.SubElement(frame, "spPr")
+        holder = next(frame.iterancestors("{*}inline", "{*}anchor"), None)
+        size = {key: markup.attribute(find(holder, "extent"), key) or "0" for key in ("cx", "cy")}
+        etree.SubElement(etree.SubElement(etree.SubElement(frame, "spPr"), "xfrm"), "ext", size)

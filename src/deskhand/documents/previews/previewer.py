@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from deskhand.documents.previews import making
+from deskhand.documents.previews import making, texts
 from deskhand.documents.previews.views import PdfText, Refused, View
 from deskhand.documents.worker import WorkerError, Workers
 
@@ -39,6 +39,10 @@ class Previewer:
 
     def pdf_text(self, path: Path, page: int) -> list[PdfText]:
         return self._run(making.pdf_text, path, page)
+
+    def decoded(self, path: Path) -> str:
+        """A text file in one piece, up to 20 million characters."""
+        return self._run(texts.whole, path)
 
     def close(self) -> None:
         self._workers.close()

@@ -9,6 +9,7 @@ from deskhand.documents.reading.kinds import Kind
 from deskhand.documents.text import open_text
 
 PAGE_CHARACTERS = 60_000
+_MOST_CHARACTERS = 20_000_000
 
 
 def plain(path: Path, page: int, *, extracted: bool = False) -> TextView:
@@ -20,6 +21,11 @@ def plain(path: Path, page: int, *, extracted: bool = False) -> TextView:
                 first_line += text.count("\n")
                 text = piece
     return TextView(text=text, first_line=first_line, pages=max(pages, 1), extracted=extracted)
+
+
+def whole(path: Path) -> str:
+    with open_text(path) as stream:
+        return stream.read(_MOST_CHARACTERS)
 
 
 def extracted(path: Path, kind: Kind, page: int) -> TextView:

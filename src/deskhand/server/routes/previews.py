@@ -59,6 +59,12 @@ async def preview_picture(
     return Response(data, media_type="image/png")
 
 
+@router.get("/decoded")
+async def preview_decoded(service: TheService, file: Readable) -> str:
+    """A text file in one piece, whatever its encoding."""
+    return await asyncio.to_thread(service.previews.decoded, file)
+
+
 @router.get("/text")
 async def preview_pdf_text(service: TheService, file: Readable, page: Page = 1) -> list[PdfText]:
     return await asyncio.to_thread(service.previews.pdf_text, file, page)

@@ -6,6 +6,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileWarning } from "lucide-react";
 
+import { api, ok } from "@/api/client";
 import { targetOf } from "@/design/links";
 import { Empty, Loaded } from "@/design/States";
 import { words } from "@/i18n/words";
@@ -45,7 +46,9 @@ export function WebPage({ file }: { file: ViewerProps }) {
 }
 
 async function inertPage(file: ViewerProps) {
-  const page = await parsed(file.url);
+  const params = { path: { task: file.task }, query: { path: file.path } };
+  const source = await ok(api.GET("/v1/tasks/{task}/preview/decoded", { params }));
+  const page = new DOMParser().parseFromString(source, "text/html");
   for (const element of page.querySelectorAll("*"))
     for (const name of element.getAttributeNames()) if (name.startsWith("on")) element.removeAttribute(name);
   const neighbours = [...page.querySelectorAll("img[src], link[rel=stylesheet][href]")].slice(0, MOST_NEIGHBOURS);
@@ -62,18 +65,6 @@ async function inertPage(file: ViewerProps) {
   tameLinks(page, (name) => `about:srcdoc#${name}`);
   const doctype = page.compatMode === "CSS1Compat" ? "<!doctype html>" : "";
   return `${doctype}<meta http-equiv="Content-Security-Policy" content="${POLICY}">${page.documentElement.outerHTML}`;
-}
-
-/** Unlike `fetch`, this reads the page in the encoding that it declares. It runs and loads nothing. */
-function parsed(url: string) {
-  return new Promise<Document>((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("GET", url);
-    request.overrideMimeType("text/html");
-    request.responseType = "document";
-    request.onloadend = () => (request.status === 200 ? resolve(request.response) : reject(new Error(words.wentWrong)));
-    request.send();
-  });
 }
 
 /** Copies a picture or a style sheet that lies beside the page into it. */

@@ -33,6 +33,7 @@ export const t = strings({
   final: ["Final", "最终状态"],
   changes: [(n: number) => plural(n, "change"), (n: number) => `${n} 处修订`],
   comments: [(n: number) => plural(n, "comment"), (n: number) => `${n} 条批注`],
+  picture: ["[picture]", "[图片]"],
   nextMark: ["Next change or comment", "下一处修订或批注"],
   sheets: ["Sheets", "工作表"],
   cells: ["Cells", "单元格"],

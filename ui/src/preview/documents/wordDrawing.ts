@@ -3,6 +3,7 @@ import { parseAsync, renderDocument } from "docx-preview";
 import { moment } from "@/i18n/format";
 
 import { tameLinks } from "./links";
+import { t } from "./strings";
 import look from "./word.css?inline";
 
 const OPTIONS = {
@@ -71,6 +72,8 @@ function placeComments(root: HTMLElement) {
   for (const comment of comments.reverse()) {
     comment.parentElement?.closest("p")?.after(comment);
     comment.setAttribute("role", "note");
+    // The renderer looks for a comment's pictures among the document's, and finds none or the wrong one.
+    for (const picture of comment.querySelectorAll("img")) picture.parentElement!.replaceWith(t.picture);
     const date = comment.querySelector(".docx-comment-date")!;
     if (!/\d/.test(date.textContent) || /\b1970\b/.test(date.textContent)) date.remove();
   }
