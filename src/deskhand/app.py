@@ -6,6 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from deskhand.automations.automations import Automations
+from deskhand.automations.firing import Firing
+from deskhand.automations.tools import Office, automation_tools
+from deskhand.automations.waking import Waker
 from deskhand.core.changes import Folder
 from deskhand.core.tool import Tool
 from deskhand.documents.reading import Reader
@@ -58,7 +62,7 @@ class App:
         self.library = Library(home)
         self.installer = Installer(home, self.library)
         know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
-        tools = [*BUILT_IN, *know_how, *extra_tools]
+        tools = [*BUILT_IN, *know_how, *automation_tools(lambda: self.office), *extra_tools]
         self.packages = PackageTools(tools)
         self.mcp = McpServers(home, self.config.current, self.vault, self.store.audit)
         self.parts = Parts(
@@ -81,6 +85,10 @@ class App:
         self.tasks = Tasks(self.parts)
         self.answers = Answers(self.parts)
         self.projects = Projects(self.store)
+        self.automations = Automations(self.parts)
+        self.firing = Firing(self.parts, self.tasks)
+        self.waker = Waker(self.parts)
+        self.office: Office = Office(self.parts, self.automations, self.waker, str.strip)
 
     def folder(self, path: str | Path, *, writable: bool = True) -> Folder:
         """A folder that the user names, checked."""
@@ -89,6 +97,7 @@ class App:
     async def close(self) -> None:
         await self.mcp.close()
         await self.shell.close()
+        self.waker.close()
         await self.web.close()
         await self.models.close()
         self.workers.close()

@@ -34,7 +34,8 @@ class Asker:
 
     async def _decide(self, ask: Ask) -> Answer | None:
         offered = isinstance(ask, Approval) and ask.verdict.offers
-        choices = ["[y]es", *(["[a]lways for this task"] if offered else []), "[n]o"]
+        always = f"[a]lways for this {'automation' if ask.automation else 'task'}"
+        choices = ["[y]es", *([always] if offered else []), "[n]o"]
         choices += ["[e]dit", "[v]iew all", "[l]ater"] if isinstance(ask, Approval) else ["[l]ater"]
         while True:
             text = (await self._line(f"{', '.join(choices)}:")).lower()

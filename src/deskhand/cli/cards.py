@@ -35,6 +35,8 @@ def _details(ask: Ask, whole: bool) -> Iterator[RenderableType]:
             yield Text(harmless(ask.plan))
         case FolderRequest():
             yield Text(harmless(ask.reason))
+            if ask.automation:
+                yield Text(harmless(f"Later runs of “{ask.automation}” get it too, like its other folders."), "dim")
         case Approval():
             yield from _approval(ask, whole)
 
@@ -59,7 +61,8 @@ def _approval(ask: Approval, whole: bool) -> Iterator[RenderableType]:
     yield Text(f"{ask.tool} {harmless(arguments) if whole else one_line(arguments, 100)}", "dim")
     yield Text(f"Asked because {ask.verdict.rule}.", "dim")
     if ask.verdict.offers:
-        yield Text(harmless(f"For this task, you can let it {'; '.join(map(str, ask.verdict.offers))}."), "dim")
+        scope = f"For every run of “{ask.automation}”" if ask.automation else "For this task"
+        yield Text(harmless(f"{scope}, you can let it {'; '.join(map(str, ask.verdict.offers))}."), "dim")
 
 
 def _change(change: ChangeLine) -> Text:

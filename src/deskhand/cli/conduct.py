@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 
 import click
 
@@ -20,6 +21,8 @@ from deskhand.core.state import TaskState
 
 WAITING = 3
 EXIT_CODES: dict[Ending, int] = {"done": 0, "failed": 1, "limit": 4, "interrupted": 130}
+_SHORT_SLEEP = timedelta(minutes=15)
+_SLEEP_POLL_SECONDS = 0.25
 
 
 async def conduct(app: App, task: str, begin: Callable[[str], Awaitable[None]], *, as_json: bool) -> int:
@@ -28,16 +31,33 @@ async def conduct(app: App, task: str, begin: Callable[[str], Awaitable[None]], 
     asker = Asker(screen.console) if person_present() and not as_json else None
     with app.feed.listen(_print_event if as_json else screen.show, task):
         await begin(task)
+        await app.waker.look(task)
         with _interrupt_stops(app, task):
             while True:
                 with screen.working(live=not as_json):
                     state = await app.tasks.drive(task)
                 asks = app.tasks.waiting_asks(task)
+                if await _slept(app, state):
+                    continue
                 if not (asker and asks and await _settle(app, asker, asks[0])):
                     break
     if not as_json:
         screen.conclude(state, asks, app.store.usage.totals("task", task=task), asked=asker is not None)
     return _exit_code(state)
+
+
+async def _slept(app: App, state: TaskState) -> bool:
+    """Stays for a short sleep, or for a job, which would end with this process. A server sees to any other."""
+    sleep = state.sleep
+    if sleep is None:
+        return False
+    if not sleep.job and sleep.until - app.store.log.now() > _SHORT_SLEEP:
+        wakes = "The server" if app.locks.is_held("server") else "The app or `deskhand serve`, once it runs,"
+        click.echo(f"deskhand: {sleep} {wakes} will wake it. So will `deskhand resume {state.id}` then.", err=True)
+        return False
+    while app.store.sleeps.of(state.id) and not await app.waker.look(state.id):  # noqa: ASYNC110
+        await asyncio.sleep(_SLEEP_POLL_SECONDS)
+    return True
 
 
 def _print_event(task: str, item: Event | Delta) -> None:

@@ -14,6 +14,7 @@ from deskhand.core.modes import Mode
 if TYPE_CHECKING:
     from deskhand.app import App
     from deskhand.core.asks import Answer
+    from deskhand.store.grants import HeldGrant
 
 _SERVER_SECONDS = 2
 
@@ -33,7 +34,7 @@ async def inbox(app: App, as_json: bool) -> None:
 
 @click.command()
 @click.argument("ask")
-@click.option("--for-task", "remember", flag_value="task", help="Also allow the like for the rest of the task.")
+@click.option("--for-task", "remember", flag_value="task", help="Also allow the like for the task, or its automation.")
 @click.option("--for-project", "remember", flag_value="project", help="Also allow the like in the task's project.")
 @click.option("--arguments", metavar="JSON", help="Run the call with these arguments in place of its own.")
 @mode_option
@@ -98,15 +99,21 @@ async def _carry_on(app: App, ask: str, given: Answer, as_json: bool) -> int:
 @json_option
 @with_app
 async def grants(app: App, as_json: bool) -> None:
-    """List what you have allowed for a task or a project."""
+    """List what you have allowed for a task, a project or an automation."""
     if click.get_current_context().invoked_subcommand:
         return
     held = app.store.grants.all()
     if as_json:
         print_json(held)
     else:
-        rows = [(each.id, each.task or app.store.projects.get(each.project or "").name, each.grant) for each in held]
-        print_table(["Grant", "Task or project", "May"], rows, empty="There are no grants.")
+        rows = [(each.id, _holder(app, each), each.grant) for each in held]
+        print_table(["Grant", "Held by", "May"], rows, empty="There are no grants.")
+
+
+def _holder(app: App, held: HeldGrant) -> str:
+    if held.automation:
+        return app.store.automations.get(held.automation).automation.name
+    return held.task or app.store.projects.get(held.project or "").name
 
 
 @grants.command()

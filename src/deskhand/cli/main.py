@@ -9,6 +9,7 @@ import click
 
 from deskhand.cli import (
     audit,
+    automations,
     doctor,
     inbox,
     keys,
@@ -38,6 +39,7 @@ from deskhand.core.errors import explain
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
         *(mcp.mcp, memory.memory, web.web),
+        automations.automations,
         *(skills.skills, personas.personas, personas.prompts, plugins.plugins),
     ],
 )

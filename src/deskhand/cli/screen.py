@@ -65,6 +65,8 @@ class Screen:
                     self._line(f"  ↳ {each.task} {role}{one_line(each.goal, 80)}", "cyan")
             case e.StepsMarked():
                 self._mark(item.todos)
+            case e.FellAsleep():
+                self._line(str(item.sleep), "dim")
             case e.Notice():
                 self._line(item.text, "yellow")
             case e.Compacted():

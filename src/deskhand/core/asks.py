@@ -17,6 +17,8 @@ class _Ask(Value):
     id: str = ""
     task: str = ""
     call: str = ""
+    automation: Text | None = None
+    """The name of the one whose run asks. A folder, or a yes for the task, then stands for its later runs too."""
 
 
 class Approval(_Ask):

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from deskhand.core.automations import Proposal
 from deskhand.core.values import AbsolutePath, Text, Value
 
 
@@ -125,10 +126,12 @@ class Commit(_Effect):
     what: Text
     content: Text = ""
     """The whole of what would be set up."""
+    proposal: Proposal | None = None
+    """The same as data, for an automation. Saving it a second time changes nothing."""
 
     @property
     def repeatable(self) -> bool:
-        return False
+        return self.proposal is not None
 
 
 Effect = Annotated[

@@ -10,14 +10,16 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from deskhand.core.asks import Answer, Ask
+from deskhand.core.automations import Alert
 from deskhand.core.changes import Folder, Preview
 from deskhand.core.grants import Grant
 from deskhand.core.messages import Picture, Reply, Usage
 from deskhand.core.modes import Mode
 from deskhand.core.personas import Persona
 from deskhand.core.policy import Verdict
-from deskhand.core.results import Result, SkillLoaded, Todo
+from deskhand.core.results import Fact, Result, SkillLoaded, Todo
 from deskhand.core.skills import SkillCard
+from deskhand.core.sleeps import Sleep
 from deskhand.core.teams import Lead, Team
 from deskhand.core.values import AbsolutePath, Text, Value
 
@@ -65,6 +67,8 @@ class TaskCreated(_Event):
     skills: tuple[SkillCard, ...] = ()
     language: Text | None = None
     """Of the replies. None follows the user's."""
+    facts: tuple[Fact, ...] = ()
+    """What it knows from the start, as a run does from the runs before it."""
 
 
 class SetupChanged(_Event):
@@ -107,6 +111,8 @@ class Notice(_Event):
 
     type: Literal["notice"] = "notice"
     text: Text
+    alert: Alert | None = None
+    """Set if it must also reach somebody who is not looking at the task."""
 
 
 class DriverStarted(_Event):
@@ -201,6 +207,18 @@ class TeamWoken(_Event):
     type: Literal["team_woken"] = "team_woken"
 
 
+class FellAsleep(_Event):
+    type: Literal["fell_asleep"] = "fell_asleep"
+    call: str
+    sleep: Sleep
+
+
+class Woken(_Event):
+    type: Literal["woken"] = "woken"
+    result: Result
+    """Of the call that slept."""
+
+
 class StepsMarked(_Event):
     """The step list, as children have moved it on."""
 
@@ -223,6 +241,8 @@ class GrantRevoked(_Event):
 
 class StopRequested(_Event):
     type: Literal["stop_requested"] = "stop_requested"
+    limit: Text = ""
+    """Why, if a limit stops the task and not its user."""
 
 
 class Resumed(_Event):
@@ -243,6 +263,8 @@ class TurnEnded(_Event):
     artifacts: tuple[Artifact, ...] = ()
     problems: tuple[Text, ...] = ()
     """What the review of the turn still found after the model had its chance to mend it."""
+    passing: bool = False
+    """It failed for a reason that may pass, such as a service being down."""
 
     @property
     def status(self) -> Status:
@@ -288,6 +310,8 @@ Event = Annotated[
     | Delegated
     | TeamPaused
     | TeamWoken
+    | FellAsleep
+    | Woken
     | StepsMarked
     | GrantAdded
     | GrantRevoked

@@ -2,13 +2,15 @@
 
 import re
 import shlex
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from deskhand.core.effects import Effect, Fetch, Run, Send, Write
 from deskhand.core.values import AbsolutePath, Text, Value
+
+if TYPE_CHECKING:  # An effect can carry the grants that it would make.
+    from deskhand.core.effects import Effect
 
 # Refused even inside quotes: asking once too often is cheaper than agreeing with every shell on what is quoted.
 _SHELL_SYNTAX = re.compile(r"[;&|<>(){}$`\\\x00-\x08\x0a-\x1f]")
@@ -18,8 +20,8 @@ class FolderGrant(Value):
     kind: Literal["folder"] = "folder"
     folder: AbsolutePath
 
-    def covers(self, tool: str, effect: Effect) -> bool:
-        return isinstance(effect, Write) and not effect.personal and effect.path.is_relative_to(self.folder)
+    def covers(self, tool: str, effect: "Effect") -> bool:
+        return effect.kind == "write" and not effect.personal and effect.path.is_relative_to(self.folder)
 
     def __str__(self) -> str:
         return f"create, change and move files in {self.folder}"
@@ -29,8 +31,8 @@ class ToolGrant(Value):
     kind: Literal["tool"] = "tool"
     tool: str
 
-    def covers(self, tool: str, effect: Effect) -> bool:
-        return isinstance(effect, Write) and tool == self.tool
+    def covers(self, tool: str, effect: "Effect") -> bool:
+        return effect.kind == "write" and tool == self.tool
 
     def __str__(self) -> str:
         return f"create, change and move files with {self.tool}"
@@ -42,9 +44,9 @@ class CommandGrant(Value):
     network: bool
     exports: Text = ""
 
-    def covers(self, tool: str, effect: Effect) -> bool:
+    def covers(self, tool: str, effect: "Effect") -> bool:
         return (
-            isinstance(effect, Run)
+            effect.kind == "run"
             and (effect.command, effect.exports) == (self.command, self.exports)
             and (self.network or not effect.network)
         )
@@ -57,8 +59,8 @@ class PrefixGrant(Value):
     kind: Literal["prefix"] = "prefix"
     prefix: Text
 
-    def covers(self, tool: str, effect: Effect) -> bool:
-        if not isinstance(effect, Run) or effect.exports:
+    def covers(self, tool: str, effect: "Effect") -> bool:
+        if effect.kind != "run" or effect.exports:
             return False
         wanted = _plain_words(self.prefix)
         return bool(wanted) and _plain_words(effect.command)[: len(wanted)] == wanted
@@ -71,8 +73,8 @@ class HostGrant(Value):
     kind: Literal["host"] = "host"
     host: str
 
-    def covers(self, tool: str, effect: Effect) -> bool:
-        return isinstance(effect, Fetch) and host_of(effect.url) == self.host.lower()
+    def covers(self, tool: str, effect: "Effect") -> bool:
+        return effect.kind == "fetch" and host_of(effect.url) == self.host.lower()
 
     def __str__(self) -> str:
         return f"fetch any address at {self.host}"
@@ -84,9 +86,9 @@ class DestinationGrant(Value):
     destination: Text
     revision: str = ""
 
-    def covers(self, tool: str, effect: Effect) -> bool:
+    def covers(self, tool: str, effect: "Effect") -> bool:
         granted = (self.tool, self.destination, self.revision)
-        return isinstance(effect, Send) and (tool, effect.destination, effect.revision) == granted
+        return effect.kind == "send" and (tool, effect.destination, effect.revision) == granted
 
     def __str__(self) -> str:
         return f"use {self.tool} on {self.destination}"

@@ -38,6 +38,8 @@ class Authority:
     """Met verbatim in a search result or a fetched page."""
     read_outside: bool = False
     """The task has read what outsiders wrote."""
+    standing: bool = False
+    """An automation's grants cover every folder that the task may change."""
     in_doubt: bool = False
     """The same call was made before, and nobody knows whether it took effect."""
 
@@ -87,7 +89,7 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
         case Write() | Delete():
             return _local_rule(effect, mode)
         case Run():
-            return _command_rule(effect, mode)
+            return _command_rule(effect, authority)
         case Send(destination=destination) if mode is Mode.AUTO and _named(destination, authority.words):
             return "allow", "auto mode sends to a destination that the user named"
         case Send():
@@ -116,11 +118,16 @@ def _local_rule(effect: Write | Delete, mode: Mode) -> tuple[Decision, str]:
     return "ask", "it changes files"
 
 
-def _command_rule(effect: Run, mode: Mode) -> tuple[Decision, str]:
+def _command_rule(effect: Run, authority: Authority) -> tuple[Decision, str]:
     if effect.network:
         return "ask", "the command uses the network"
-    if mode is Mode.AUTO and effect.protection == "checkpointed" and not effect.direct:
-        return "allow", "auto mode runs an offline command whose folders are checkpointed"
+    if (
+        (authority.mode is Mode.AUTO or authority.standing)
+        and effect.protection == "checkpointed"
+        and not effect.direct
+    ):
+        who = "auto mode" if authority.mode is Mode.AUTO else "an automation with a grant for its folders"
+        return "allow", f"{who} runs an offline command whose folders are checkpointed"
     return "ask", "the command changes the real files as it runs"
 
 

@@ -25,6 +25,7 @@ from deskhand.core.results import (
     Todos,
     ToolsLoaded,
 )
+from deskhand.core.sleeps import Sleep
 from deskhand.core.teams import Team
 
 MAX_RECOVERIES = 3
@@ -47,6 +48,8 @@ class OpenCall:
     """Those that the user has said yes to."""
     started: e.CallStarted | None = None
     team: Team | None = None
+    sleep: Sleep | None = None
+    woken: Result | None = None
 
     @property
     def arguments(self) -> str:
@@ -83,6 +86,7 @@ class Turn:
     planned: bool = False
     reviewed: bool = False
     stopping: bool = False
+    limit: str = ""
     team_paused: bool = False
     repeats: Repeats = field(default_factory=Repeats)
 
@@ -118,17 +122,24 @@ class TaskState:
         """Drivers in a row that took over from a dead one, with no progress since."""
         self._driven = False
         self._wrote_at = self._model_saw = 0
+        for fact in created.facts:
+            self._learn(fact)
 
     @property
     def status(self) -> e.Status:
         if self.ended:
             return self.ended.status
-        return "waiting" if self.open_ask or self.turn.team_paused else "running"
+        return "waiting" if self.open_ask or self.sleep or self.turn.team_paused else "running"
 
     @property
     def open_ask(self) -> Ask | None:
         first = next(iter(self.calls.values()), None)
         return first.ask if first and first.waiting and not (self.steered or self.turn.stopping) else None
+
+    @property
+    def sleep(self) -> Sleep | None:
+        first = next(iter(self.calls.values()), None)
+        return first.sleep if first and not (first.woken or self.steered or self.turn.stopping) else None
 
     @property
     def interrupted_call(self) -> OpenCall | None:
@@ -186,6 +197,10 @@ class TaskState:
                 self.turn.team_paused, self._driven, self.recoveries = True, False, 0
             case e.TeamWoken():
                 self.turn.team_paused = False
+            case e.FellAsleep():
+                self.calls[event.call].sleep, self._driven, self.recoveries = event.sleep, False, 0
+            case e.Woken():
+                next(iter(self.calls.values())).woken = event.result
             case e.StepsMarked():
                 self.todos = event.todos
                 self._progress()
@@ -194,7 +209,7 @@ class TaskState:
             case e.GrantRevoked():
                 self.grants.pop(event.id, None)
             case e.StopRequested():
-                self.turn.stopping, self.turn.team_paused = True, False
+                self.turn.stopping, self.turn.limit, self.turn.team_paused = True, event.limit, False
             case e.TurnEnded():
                 self.ended, self._driven, self.recoveries = event, False, 0
             case e.UndoStarted():

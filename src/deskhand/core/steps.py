@@ -97,6 +97,8 @@ def _call_step(state: TaskState, call: OpenCall) -> Step:
 
 def _reason_to_end(state: TaskState) -> EndTurn | None:
     turn, setup = state.turn, state.setup
+    if turn.limit:
+        return EndTurn("limit", turn.limit)
     if turn.stopping:
         return EndTurn("interrupted", "Stopped at your request.")
     if state.recoveries > MAX_RECOVERIES:

@@ -17,10 +17,11 @@ from deskhand.core.effects import Effect
 from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import ToolSpec
 from deskhand.core.results import Result
+from deskhand.core.sleeps import Sleep
 from deskhand.core.teams import Team
 
 Context = TypeVar("Context")
-Returned = Result | Question | Plan | FolderRequest | Team
+Returned = Result | Question | Plan | FolderRequest | Team | Sleep
 
 _CONTAINER_ERRORS = ("list_type", "tuple_type", "dict_type", "model_type")
 

@@ -159,9 +159,9 @@ class Asker:
         network = self._settings().network
         if effort.failures >= min(network.retries, network.retries if error.retries is None else error.retries):
             tries = f" It was tried {effort.failures + 1} times." if effort.failures else ""
-            raise DeskhandError(f"{error}{tries} Try again later, or choose another model.") from None
+            raise PassingError(f"{error}{tries} Try again later, or choose another model.") from None
         if error.wait and error.wait > _LONGEST_WAIT:
-            raise DeskhandError(
+            raise PassingError(
                 f"{error} Try again in {error.wait / 60:.0f} minutes, or choose another model."
             ) from None
         backoff = min(network.retry_seconds * 2.0**effort.failures, _LONGEST_BACKOFF) * random.uniform(0.75, 1)

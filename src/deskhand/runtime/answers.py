@@ -2,7 +2,9 @@
 
 from deskhand.core import events as e
 from deskhand.core.asks import Answer, Approval, Ask, FolderRequest, Plan, Question
+from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError
+from deskhand.core.grants import FolderGrant
 from deskhand.core.ids import new_id
 from deskhand.core.modes import Mode
 from deskhand.core.state import TaskState
@@ -57,15 +59,29 @@ class Answers:
                 mode = answer.mode or (setup.mode if setup.mode in (Mode.EXPERT, Mode.AUTO) else Mode.CRAFT)
                 return [e.SetupChanged(setup=setup.model_copy(update={"mode": mode}))]
             case FolderRequest(folder=granted):
+                self._keep_for_later_runs(state, granted, by)
                 folders = {folder.path: folder for folder in [*setup.folders, granted]}
                 return [e.SetupChanged(setup=setup.model_copy(update={"folders": tuple(folders.values())}))]
             case _:
                 return []
 
+    def _keep_for_later_runs(self, state: TaskState, granted: Folder, by: str) -> None:
+        """They change it unasked only if they do so in the automation's other folders."""
+        store = self._parts.store
+        if automation := store.automations.behind(state.id):
+            folders = {folder.path: folder for folder in [*automation.folders, granted]}
+            changes = {"folders": tuple(folders.values()), "revision": new_id("r")}
+            store.automations.put(automation.model_copy(update=changes))
+            if granted.writable and any(h.grant.kind == "folder" for h in store.grants.of_automation(automation.id)):
+                store.grants.give_automation(automation.id, [FolderGrant(folder=granted.path)], by, store.log.now())
+
     def _remember(self, state: TaskState, ask: Approval, answer: Answer, by: str) -> None:
         store, project = self._parts.store, state.created.project
         if not ask.verdict.offers:
             raise DeskhandError(f"This can only be allowed once, because {ask.verdict.rule}.")
+        if answer.remember == "task" and (automation := store.automations.behind(state.id)):
+            store.grants.give_automation(automation.id, ask.verdict.offers, by, store.log.now())
+            return
         if answer.remember == "task":
             # A child's grant goes to its lead, so that one yes serves the whole team.
             grants = [e.GrantAdded(id=new_id("g"), grant=grant, by=by) for grant in ask.verdict.offers]

@@ -14,6 +14,7 @@ from deskhand.core.events import Outcome
 from deskhand.core.messages import Delta
 from deskhand.core.policy import Verdict
 from deskhand.core.results import Outside, Result
+from deskhand.core.sleeps import Sleep
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
@@ -56,7 +57,7 @@ class Attempt:
         self._gate = Gate(parts, journal, call)
         self._stopping = threading.Event()
 
-    async def run(self) -> Finish | Wait | Team:
+    async def run(self) -> Finish | Wait | Team | Sleep:
         try:
             held = self._call.held
             return await (self._judge_changes(held, approved=True) if held else self._invoke())
@@ -99,7 +100,7 @@ class Attempt:
             project=state.created.project,
         )
 
-    async def _invoke(self) -> Finish | Wait | Team:
+    async def _invoke(self) -> Finish | Wait | Team | Sleep:
         toolbox, state, name = self._parts.toolbox, self._journal.state, self._call.call.tool
         if name not in toolbox.of(state) and (problems := await toolbox.discover(state, [name])):
             raise DeskhandError(" ".join(problems))
@@ -107,7 +108,7 @@ class Attempt:
         arguments = tool.parse(self._call.arguments)
         self._gate.require(tool.effects(arguments))
         returned = await _call(tool, self.context(), dict(arguments))
-        if isinstance(returned, Team):
+        if isinstance(returned, Team | Sleep):
             return returned
         if not isinstance(returned, Result):
             return Wait(returned)

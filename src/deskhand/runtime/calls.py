@@ -12,6 +12,7 @@ from deskhand.core.effects import Read
 from deskhand.core.errors import DeskhandError, explain
 from deskhand.core.ids import new_id
 from deskhand.core.results import Result
+from deskhand.core.sleeps import Sleep
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.runtime.attempt import FILES_UNCHANGED, NOTHING_APPLIED, Attempt, Finish, Wait
@@ -36,6 +37,9 @@ class Calls:
 
     async def run(self) -> None:
         first = next(iter(self._state.calls.values()))
+        if first.woken:
+            self.record(first, Finish.of(first.woken, None))
+            return
         if first.ask and first.answer and (answered := _answered(first, first.ask, first.answer)):
             self._drop_held(first)
             self.record(first, answered)
@@ -54,7 +58,9 @@ class Calls:
 
     def skip(self, call: OpenCall, because: Literal["stopped", "steered"]) -> None:
         self._drop_held(call)
-        if because == "stopped":
+        if call.sleep and because == "steered":
+            self.record(call, Finish("stopped", call.woken or Result(), "The user's new message ended the sleep."))
+        elif because == "stopped":
             self.record(call, _unapplied(call, "stopped", "The task was stopped."))
         else:
             self.record(call, _unapplied(call, "not_run", "Not run: the user sent a new message first."))
@@ -80,7 +86,11 @@ class Calls:
         except DeskhandError:
             return False
 
-    async def _conclude(self, call: OpenCall, attempted: Finish | Wait | Team) -> None:
+    async def _conclude(self, call: OpenCall, attempted: Finish | Wait | Team | Sleep) -> None:
+        if isinstance(attempted, Sleep):
+            asleep = e.FellAsleep(call=call.call.id, sleep=attempted)
+            self._journal.decide(lambda: [] if self._interrupted(call) else [asleep], sync=True)
+            return
         if isinstance(attempted, Team):
             self._journal.append(e.Delegated(call=call.call.id, team=attempted), sync=True)
             return
@@ -127,6 +137,8 @@ class Calls:
 
     def _open(self, call: OpenCall, wait: Wait) -> None:
         ask = wait.ask.model_copy(update={"id": new_id("a"), "task": self._state.id, "call": call.call.id})
+        if automation := self._parts.store.automations.behind(self._state.id):
+            ask = ask.model_copy(update={"automation": automation.name})
         held = self._storable(call, wait.held) if wait.held else None
         opened = e.AskOpened(ask=redacted_ask(ask, self._parts.vault), held=held)
         if self._journal.decide(

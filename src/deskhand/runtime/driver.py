@@ -12,6 +12,7 @@ from deskhand.core.messages import Delta
 from deskhand.core.state import TaskState
 from deskhand.core.steps import Step, next_step
 from deskhand.memory.daily_log import log_turn
+from deskhand.models.errors import PassingError
 from deskhand.runtime.calls import Calls
 from deskhand.runtime.feed import POLL_SECONDS
 from deskhand.runtime.journal import Journal
@@ -100,7 +101,8 @@ class _Driver:
     def _fail(self, error: Exception) -> None:
         if self._state.status != "running" or self._state.undoing:
             raise error
-        self._journal.append(e.TurnEnded(ending="failed", reason=self._parts.vault.redact(explain(error))))
+        reason = self._parts.vault.redact(explain(error))
+        self._journal.append(e.TurnEnded(ending="failed", reason=reason, passing=isinstance(error, PassingError)))
 
     async def _until_stopped(self, work: Coroutine[Any, Any, None]) -> None:
         self._stoppable = running = asyncio.create_task(work)

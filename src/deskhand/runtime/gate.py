@@ -36,7 +36,7 @@ class Gate:
         if self.decide(effects) != "allow":
             raise NotAllowed(effects)
         self.ran_command |= any(isinstance(effect, Run) for effect in effects)
-        lasting = [effect for effect in effects if isinstance(effect, Send) or not effect.repeatable]
+        lasting = [effect for effect in effects if isinstance(effect, Send | Commit) or not effect.repeatable]
         if lasting and self.verdict:
             earlier = self._call.started
             repeatable = all(effect.repeatable for effect in lasting) and (earlier is None or earlier.repeatable)
@@ -88,6 +88,11 @@ class Gate:
         grants: list[Grant] = [*top.grants.values()]
         if project := state.created.project:
             grants += [held.grant for held in self._parts.store.grants.of_project(project)]
+        store = self._parts.store
+        automation = store.automations.behind(state.id)
+        standing = [held.grant for held in store.grants.of_automation(automation.id)] if automation else []
+        grants += standing
+        writable = [FolderGrant(folder=folder.path) for folder in state.setup.folders if folder.writable]
         if self.ran_command and self._call.started:
             # Allowing a networked command covers what it creates and modifies.
             grants += [FolderGrant(folder=folder.path) for folder in state.setup.folders]
@@ -100,6 +105,7 @@ class Gate:
             typed_urls=state.typed_urls | top.typed_urls if lead else state.typed_urls,
             found_urls=state.found_urls | top.found_urls if lead else state.found_urls,
             read_outside=self.read_outside or state.read_outside or top.read_outside,
+            standing=bool(standing) and all(grant in standing for grant in writable),
             in_doubt=any(self._call.fingerprint in each.unknown for each in (state, top) if each.unknown),
         )
 

@@ -12,6 +12,7 @@ from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError
 from deskhand.core.ids import new_id
 from deskhand.core.modes import Mode
+from deskhand.core.results import Fact
 from deskhand.core.state import TaskState
 from deskhand.runtime import briefing
 from deskhand.runtime.attachments import attach, check_attachments
@@ -42,6 +43,7 @@ class Choices:
     max_cost: float | None = None
     persona: str | None = None
     """Its mode and its model are taken only for a new task, and only where none is chosen."""
+    local_only: bool | None = None
 
     def over(self, setup: e.Setup) -> e.Setup:
         chosen = {name: value for name, value in vars(self).items() if value is not None and name != "persona"}
@@ -49,6 +51,16 @@ class Choices:
             # A folder that is named twice keeps its first place and its last access.
             chosen["folders"] = tuple({folder.path: folder for folder in self.folders}.values())
         return setup.model_copy(update=chosen)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """For a task that no person begins by hand."""
+
+    title: str
+    context: str = ""
+    outside: str = ""
+    facts: tuple[Fact, ...] = ()
 
 
 class Tasks:
@@ -79,6 +91,7 @@ class Tasks:
         attachments: Sequence[Path] = (),
         project: str | None = None,
         task: str | None = None,
+        opening: Opening | None = None,
     ) -> str:
         """A caller that wants to listen from the first event on passes the id as `task`."""
         parts, task = self._parts, task or new_id("t")
@@ -104,6 +117,9 @@ class Tasks:
         self._check(setup)
         message = await self._message(task, setup, goal, attachments, first=True)
         title = e.title_of(message.text or message.attachments[0])
+        if opening:
+            title, context = opening.title, f"{message.context}\n{opening.context}"
+            message = message.model_copy(update={"context": context, "outside": opening.outside})
         skills, left_out = await asyncio.to_thread(briefing.skills_at_start, parts, folders[0].path)
         memory, forgotten = recall(parts, folders[0].path)
         created = e.TaskCreated(
@@ -111,6 +127,7 @@ class Tasks:
             skills=skills,
             language=settings.language,
             title=title,
+            facts=opening.facts if opening else (),
             setup=setup,
             project=within and within.id,
             instructions=within.instructions if within else "",

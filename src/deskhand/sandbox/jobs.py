@@ -61,10 +61,7 @@ class Jobs:
 
     async def check(self, task: str, name: str, wait_seconds: float = 0, *, stop: bool = False) -> Result:
         """The output since the last check."""
-        jobs = self._by_task.get(task, {})
-        if (job := jobs.get(name)) is None:
-            known = f"The jobs are {', '.join(jobs)}." if jobs else "Jobs end with their turn, and when Deskhand quits."
-            raise NotFoundError(f"There is no job {name}. {known}")
+        job = self._named(task, name)
         await asyncio.wait([job.over], timeout=wait_seconds)
         if stop:
             await job.stop()
@@ -77,8 +74,18 @@ class Jobs:
             note += " A job can write only to $SCRATCH."
         return Result(text=f"{output}\n[Job {name} {note}]".lstrip("\n"), failed=(status or 0) > 0)
 
+    def is_over(self, task: str, name: str) -> bool:
+        return self._named(task, name).over.done()
+
     async def end(self, task: str) -> None:
         await asyncio.gather(*(job.stop() for job in self._by_task.pop(task, {}).values()))
 
     async def end_all(self) -> None:
         await asyncio.gather(*map(self.end, list(self._by_task)))
+
+    def _named(self, task: str, name: str) -> _Job:
+        jobs = self._by_task.get(task, {})
+        if name not in jobs:
+            known = f"The jobs are {', '.join(jobs)}." if jobs else "Jobs end with their turn, and when Deskhand quits."
+            raise NotFoundError(f"There is no job {name}. {known}")
+        return jobs[name]

@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from deskhand.server import pages
 from deskhand.server.guard import Guard
 from deskhand.server.problems import Problem, explain_errors
-from deskhand.server.routes import ROUTERS, events, session
+from deskhand.server.routes import ROUTERS, automations, events, session
 from deskhand.server.service import Service
 
 
@@ -31,6 +31,7 @@ def _routes() -> FastAPI:
     )
     explain_errors(api)
     api.include_router(session.public)
+    api.include_router(automations.hooks)
     api.include_router(events.socket, prefix="/v1")
     for router in ROUTERS:
         # The guard does the checking. This only tells readers of the description that there is a token.

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from deskhand.app import App
 from deskhand.core.errors import NotFoundError, explain
-from deskhand.core.events import AskAnswered, Event, StopRequested
+from deskhand.core.events import AskAnswered, Event, StopRequested, Woken
 from deskhand.core.messages import Delta
 from deskhand.store.database import StoreError
 
@@ -71,5 +71,5 @@ class Drivers:
                 suspects = undriven
 
     def _heard(self, task: str, item: Event | Delta) -> None:
-        if isinstance(item, AskAnswered | StopRequested):
+        if isinstance(item, AskAnswered | StopRequested | Woken):
             self.drive(task)

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.requests import HTTPConnection
 
 from deskhand.app import App
+from deskhand.automations.scheduler import Scheduler
 from deskhand.core.changes import Folder
 from deskhand.core.modes import Mode
 from deskhand.documents.previews.previewer import Previewer
@@ -39,6 +40,7 @@ class Service:
         self.access = access
         self.defaults = defaults
         self.drivers = Drivers(app)
+        self.scheduler = Scheduler(app.parts, app.tasks, app.waker, self.drivers.drive)
         self.streams = Streams()
         self.uploads = Uploads(app.home.root / "uploads")
         self.download = ModelDownload(app)
@@ -48,7 +50,7 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         self.uploads.prune()
         with self.app.feed.listen(self.streams.hear):
-            async with self.drivers.at_work():
+            async with self.drivers.at_work(), self.scheduler.at_work():
                 try:
                     yield
                 finally:

@@ -1,10 +1,12 @@
 """Every grant in force. Making and revoking one are audited."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from deskhand.core import events as e
 from deskhand.core.errors import NotFoundError
 from deskhand.core.grants import Grant
+from deskhand.core.ids import new_id
 from deskhand.core.values import Value
 from deskhand.store.audit import AuditEntry, AuditTrail
 from deskhand.store.database import Database
@@ -15,6 +17,7 @@ class HeldGrant(Value):
     grant: Grant
     task: str | None = None
     project: str | None = None
+    automation: str | None = None
     created: datetime | None
 
 
@@ -29,6 +32,16 @@ class Grants:
     def of_project(self, project: str) -> list[HeldGrant]:
         return self._where("project = ?", project)
 
+    def of_automation(self, automation: str) -> list[HeldGrant]:
+        return self._where("automation = ?", automation)
+
+    def give_automation(self, automation: str, grants: Iterable[Grant], by: str, at: datetime) -> None:
+        """Those that it lacks."""
+        held = [each.grant for each in self.of_automation(automation)]
+        for grant in grants:
+            if grant not in held:
+                self.add(HeldGrant(id=new_id("g"), grant=grant, automation=automation, created=at), by)
+
     def get(self, grant: str) -> HeldGrant:
         if found := self._where("id = ?", grant):
             return found[0]
@@ -37,7 +50,8 @@ class Grants:
     def add(self, held: HeldGrant, by: str) -> None:
         with self._database.transaction():
             self._database.execute(
-                "INSERT INTO grants VALUES (?, ?, ?, ?)", held.id, held.task, held.project, held.model_dump_json()
+                "INSERT INTO grants VALUES (?, ?, ?, ?, ?)",
+                *(held.id, held.task, held.project, held.model_dump_json(), held.automation),
             )
             self._audit.record(
                 AuditEntry(at=held.created, task=held.task or "", action="grant", by=by, summary=str(held.grant))

@@ -3,13 +3,16 @@
 from pathlib import Path
 
 from deskhand.store.audit import AuditTrail
+from deskhand.store.automations import AutomationList
 from deskhand.store.database import Database
 from deskhand.store.grants import Grants
 from deskhand.store.inbox import Inbox
 from deskhand.store.log import EventLog
 from deskhand.store.projects import Projects
+from deskhand.store.runs import Runs
 from deskhand.store.search import SearchIndex
 from deskhand.store.secrets import Secrets
+from deskhand.store.sleeps import Sleeps
 from deskhand.store.tasks import TaskList
 from deskhand.store.usage import UsageLedger
 
@@ -29,8 +32,13 @@ class Store:
         self.search = SearchIndex(database)
         self.grants = Grants(database, self.audit)
         self.projects = Projects(database)
+        self.automations = AutomationList(database)
+        self.runs = Runs(database)
+        self.sleeps = Sleeps(database)
         self.secrets = Secrets(database)
-        self.log = EventLog(database, [self.tasks, self.inbox, self.audit, self.usage, self.grants, self.search])
+        self.log = EventLog(
+            database, [self.tasks, self.inbox, self.audit, self.usage, self.grants, self.search, self.runs, self.sleeps]
+        )
 
     def close(self) -> None:
         self.database.close()

@@ -14,7 +14,7 @@ class TaskSummary(Value):
     title: str
     status: e.Status
     reason: str
-    """Why it failed or stopped."""
+    """Why it failed or stopped. A task that is waiting has one only while it sleeps."""
     setup: e.Setup
     project: str | None
     lead: str | None
@@ -72,10 +72,12 @@ class TaskList:
                     " archived = coalesce(?, archived) WHERE id = ?",
                     *(event.title, event.pinned, event.archived, event.task),
                 )
-            case e.UserWrote() | e.Resumed() | e.AskAnswered() | e.StopRequested() | e.TeamWoken():
+            case e.UserWrote() | e.Resumed() | e.AskAnswered() | e.StopRequested() | e.TeamWoken() | e.Woken():
                 self._move(event, "running")
             case e.AskOpened() | e.TeamPaused():
                 self._move(event, "waiting")
+            case e.FellAsleep():
+                self._move(event, "waiting", str(event.sleep))
             case e.TurnEnded():
                 self._move(event, event.status, event.reason)
 

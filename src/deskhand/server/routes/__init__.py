@@ -12,6 +12,7 @@ _RESOURCES = (
     "files",
     "folders",
     "projects",
+    "automations",
     "activity",
     "settings",
     "setup",

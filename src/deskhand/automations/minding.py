@@ -1,0 +1,114 @@
+"""Looks after runs until they are over: limits their time, expires their asks, retries them, and tells the user."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from deskhand.core import events as e
+from deskhand.core.automations import Alert
+from deskhand.core.state import TaskState
+from deskhand.runtime.parts import Parts
+from deskhand.runtime.tasks import Tasks
+from deskhand.store.runs import OpenRun
+
+RETRY_AFTER = (timedelta(minutes=1), timedelta(minutes=5), timedelta(minutes=15))
+ASK_LIFE = timedelta(hours=24)
+OVERTAKEN_BY = 3
+"""An ask also expires once this many later runs have begun."""
+_LATEST_RETRY = timedelta(hours=6)
+_LONGEST_STEP = timedelta(minutes=1)
+"""A longer gap between two looks means that the machine slept, which is not time at work."""
+
+_SAYS = {"waiting": "is waiting for you", "failed": "failed", "stopped": "did not finish"}
+
+
+class Minder:
+    def __init__(self, parts: Parts, tasks: Tasks, drive: Callable[[str], None]) -> None:
+        self._parts = parts
+        self._runs = parts.store.runs
+        self._tasks = tasks
+        self._drive = drive
+        self._worked: dict[str, timedelta] = {}
+        self._looked: datetime | None = None
+
+    def look(self) -> None:
+        now = self._parts.store.log.now()
+        step = max(timedelta(), min(now - (self._looked or now), _LONGEST_STEP))
+        self._looked, runs = now, self._runs.open()
+        self._worked = {run.task: self._worked.get(run.task, timedelta()) for run in runs}
+        for run in runs:
+            match run.status:
+                case "running":
+                    self._limit_time(run, step)
+                case "waiting":
+                    self._mind_ask(run, now)
+                case "done":
+                    self._runs.close(run)
+                case _:
+                    self._mind_ending(run, now)
+
+    def _limit_time(self, run: OpenRun, step: timedelta) -> None:
+        self._worked[run.task] += step
+        minutes = self._parts.store.automations.get(run.automation).automation.max_minutes
+        if self._worked[run.task] >= timedelta(minutes=minutes):
+            self._stop(run, f"Stopped unfinished at the time limit, which is {minutes} min.")
+
+    def _mind_ask(self, run: OpenRun, now: datetime) -> None:
+        if self._parts.store.sleeps.of(run.task):
+            return
+        if run.minded_seq < run.moved_seq:
+            summary = "; ".join(ask.summary for ask in self._tasks.waiting_asks(run.task))
+            self._tell(run, "waiting", summary, self._runs.mark_minded)
+        elif now - run.moved >= ASK_LIFE or self._runs.begun_after(run) >= OVERTAKEN_BY:
+            self._stop(run, "Stopped unfinished: nobody answered its ask, which has expired.")
+
+    def _mind_ending(self, run: OpenRun, now: datetime) -> None:
+        may_retry = run.retries < len(RETRY_AFTER) and now - run.moved < _LATEST_RETRY
+        if may_retry and run.minded_seq == run.moved_seq and not self._runs.begun_after(run):
+            if now - run.moved >= RETRY_AFTER[run.retries] and run.automation not in self._runs.at_work():
+                self._retry(run)
+            return
+        ended = self._tasks.state(run.task).ended
+        if ended is None or ended.ending == "done":
+            return
+        if ended.ending == "interrupted":
+            self._runs.close(run)
+        elif ended.passing and may_retry and not self._runs.begun_after(run):
+            self._runs.mark_minded(run)
+        else:
+            self._tell(run, "failed" if ended.ending == "failed" else "stopped", ended.reason, self._runs.close)
+
+    def _retry(self, run: OpenRun) -> None:
+        """The same task goes on from where it was, so nothing that it did is done again."""
+        if self._parts.store.automations.get(run.automation).paused:
+            return
+        text = f"Trying again by itself ({run.retries + 1} of {len(RETRY_AFTER)})."
+        self._write(run, [e.Notice(text=text), e.Resumed()], self._runs.count_retry)
+        self._drive(run.task)
+
+    def _stop(self, run: OpenRun, reason: str) -> None:
+        self._write(run, [e.StopRequested(limit=reason)], lambda run: None)
+        self._drive(run.task)
+
+    def _tell(
+        self, run: OpenRun, about: Literal["waiting", "failed", "stopped"], reason: str, note: Callable[[OpenRun], None]
+    ) -> None:
+        name = self._parts.store.automations.get(run.automation).automation.name
+        alert = Alert(automation=run.automation, name=name, about=about, reason=reason)
+        self._write(run, [e.Notice(text=f"The automation “{name}” {_SAYS[about]}. {reason}", alert=alert)], note)
+
+    def _write(self, run: OpenRun, events: list[e.Event], note: Callable[[OpenRun], None]) -> None:
+        """With its note in the run's row, and only if no answer or message has moved the task meanwhile."""
+        journal = self._parts.journal(run.task)
+
+        def unless_moved() -> list[e.Event]:
+            if run not in self._runs.open() or _is_stopping(journal.state):
+                return []
+            note(run)
+            return events
+
+        journal.decide(unless_moved)
+
+
+def _is_stopping(state: TaskState) -> bool:
+    return state.turn.stopping and not state.ended

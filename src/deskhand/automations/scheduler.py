@@ -1,0 +1,69 @@
+"""The server's clockwork. It keeps nothing that matters in memory: each tick asks the store what is due.
+
+It compares wall-clock times and sets no timer, so a machine that slept or a clock that was set needs no special care.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from deskhand.automations.arrivals import Arrivals
+from deskhand.automations.firing import Firing
+from deskhand.automations.minding import Minder
+from deskhand.automations.waking import Waker
+from deskhand.core.errors import explain
+from deskhand.runtime.parts import Parts
+from deskhand.runtime.tasks import Tasks
+
+TICK_SECONDS = 1.0
+FOLDER_SECONDS = 3.0
+MAX_AT_WORK = 4
+
+_log = logging.getLogger(__name__)
+
+
+class Scheduler:
+    def __init__(self, parts: Parts, tasks: Tasks, waker: Waker, drive: Callable[[str], None]) -> None:
+        self._parts = parts
+        self._waker = waker
+        self._drive = drive
+        self._firing = Firing(parts, tasks)
+        self._minder = Minder(parts, tasks, drive)
+        self.arrivals = Arrivals(parts)
+
+    @asynccontextmanager
+    async def at_work(self) -> AsyncIterator[None]:
+        # Folders have a loop of their own, so that a network drive that hangs holds up no schedule.
+        loops = [
+            asyncio.create_task(self._repeat(self.tick, TICK_SECONDS)),
+            asyncio.create_task(self._repeat(self.arrivals.look, FOLDER_SECONDS)),
+        ]
+        try:
+            yield
+        finally:
+            for loop in loops:
+                loop.cancel()
+            await asyncio.gather(*loops, return_exceptions=True)
+
+    async def tick(self) -> None:
+        """Safe to run in two processes at once."""
+        runs = self._parts.store.runs
+        self._firing.claim_due()
+        for claim in runs.startable(MAX_AT_WORK - len(runs.at_work())):
+            if await self._firing.begin(claim):
+                self._drive(claim.task)
+        self._minder.look()
+        for task in await self._waker.look():
+            self._drive(task)
+
+    async def _repeat(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+        reported = None
+        while True:
+            try:
+                await work()
+                reported = None
+            except Exception as error:
+                if (cause := self._parts.vault.redact(explain(error))) != reported:
+                    _log.error("Automations are held up: %s", reported := cause)
+            await asyncio.sleep(seconds)

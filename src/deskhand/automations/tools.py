@@ -1,0 +1,205 @@
+"""What a model may do about standing work: propose it, look at it, and sleep."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, JsonValue, PositiveFloat, PositiveInt
+
+from deskhand.automations.arrivals import stamp_of
+from deskhand.automations.automations import Automations, Draft, Overview
+from deskhand.automations.schedules import read_time
+from deskhand.automations.waking import Waker
+from deskhand.core.automations import Proposal, Webhook
+from deskhand.core.changes import Folder
+from deskhand.core.effects import Commit, Organise, Read, Send
+from deskhand.core.errors import DeskhandError
+from deskhand.core.grants import DestinationGrant, Grant, HostGrant, host_of
+from deskhand.core.results import Result
+from deskhand.core.sleeps import Sleep
+from deskhand.core.state import TaskState
+from deskhand.core.tool import Tool, tool
+from deskhand.runtime.exchange import local_only
+from deskhand.runtime.parts import Parts
+from deskhand.tools.context import ToolContext
+from deskhand.workspace.folders import open_folder
+
+LONGEST_SLEEP = timedelta(days=366)
+_UNLESS_TOLD = timedelta(days=7)
+_KEYWORDS = "schedule recurring daily weekly every cron remind watch webhook 定时 自动化 每天 每周 提醒 计划"
+_ONLY_WHILE_OPEN = "It runs only while the Deskhand app or `deskhand serve` is running."
+
+
+@dataclass(frozen=True)
+class Office:
+    """What these tools work with. It exists only after the toolbox that holds them."""
+
+    parts: Parts
+    automations: Automations
+    waker: Waker
+    chat_named: Callable[[str], str]
+    """The destination that `send_message` makes of a target."""
+
+
+class SampleCall(BaseModel, extra="forbid"):
+    tool: str
+    arguments: dict[str, JsonValue] = Field(json_schema_extra={"additionalProperties": True})
+
+
+def automation_tools(office: Callable[[], Office]) -> list[Tool[ToolContext]]:
+    @tool(effects=lambda args: [Organise()], group="automations", keywords=_KEYWORDS, lead_only=True)
+    async def automate(
+        ctx: ToolContext,
+        name: str,
+        instructions: str | None = None,
+        schedule: str | None = None,
+        time_zone: str | None = None,
+        watch_folder: str | None = None,
+        watch_pattern: str | None = None,
+        webhook: bool = False,
+        folders: tuple[str, ...] = (),
+        read_only_folders: tuple[str, ...] = (),
+        send_to: tuple[str, ...] = (),
+        hosts: tuple[str, ...] = (),
+        sample_calls: tuple[SampleCall, ...] = (),
+        max_cost: PositiveFloat | None = None,
+        max_minutes: PositiveInt | None = None,
+    ) -> Result:
+        """Set up work that runs unattended, or change the automation of this name (give only what changes).
+        Each run is a new task that sees only the instructions, so name the files, outputs and recipients there.
+        One trigger: schedule, as a cron line (30 8 * * 1-5), an RRULE or one ISO time, in time_zone (an IANA name;
+        default, the user's); watch_folder, with a pattern such as *.pdf; or webhook.
+        Runs may change files and run offline scripts in folders (default: this task's). Whatever else they need must
+        be granted here, or each run stops to ask: send_to lists send_message targets, hosts the sites to fetch from,
+        and sample_calls has one example for each other tool that sends. Limits are for one run, in USD and minutes."""
+        here = office()
+        state = here.parts.journal(ctx.task).state
+        if (proposal := _approved(state, ctx.call)) is None:
+            known = here.parts.store.automations.find(name)
+            named = [_folder(here, ctx, path, writable=True) for path in folders]
+            named += [_folder(here, ctx, path, writable=False) for path in read_only_folders]
+            draft = Draft(
+                goal=instructions,
+                schedule=schedule or None,
+                watch=_folder(here, ctx, watch_folder, writable=False).path if watch_folder else None,
+                pattern=watch_pattern or None,
+                webhook=webhook,
+                zone=time_zone,
+                max_cost=max_cost,
+                max_minutes=max_minutes,
+                local_only=local_only(here.parts, state),
+                grants=[*standing_grants(here, send_to, hosts), *await _sampled(here.parts, state, sample_calls)],
+            )
+            usual = known.automation.folders if known else state.setup.folders
+            draft = replace(draft, folders=named if folders else [*usual, *named])
+            if not known:
+                draft = replace(draft, name=name, model=state.setup.model)
+            proposal = here.automations.propose(draft, name if known else None)
+        what = f"{'Changes' if proposal.replaces else 'Sets up'} the automation “{proposal.automation.name}”"
+        await ctx.require(Commit(what=what, content=str(proposal), proposal=proposal))
+        here.automations.save(proposal, by=state.calls[ctx.call].answered_by or "you")
+        hooked = isinstance(proposal.automation.trigger, Webhook)
+        secret = " The user finds its address and secret on the Automations screen." if hooked else ""
+        return Result(text=f"Saved. {_ONLY_WHILE_OPEN}{secret}\n{proposal}")
+
+    @tool(effects=lambda args: [Read()], group="automations", keywords=_KEYWORDS, lead_only=True)
+    async def list_automations(ctx: ToolContext, name: str | None = None) -> Result:
+        """List the automations, or show one with its instructions, grants and latest runs."""
+        here = office()
+        store = here.parts.store
+        if name is None:
+            lines = [_in_a_line(here.automations.overview(standing)) for standing in store.automations.all()]
+            return Result(text="\n".join(lines) or "There are none.")
+        found = here.automations.overview(store.automations.get(name))
+        runs = store.runs.history(found.id, limit=10)
+        lines = [f"{run.due:%Y-%m-%d %H:%M} {run.status} {run.task or ''} {run.reason}".strip() for run in runs]
+        return Result(text="\n".join([_in_a_line(found), str(found.as_card()), "Runs:", *(lines or ["None yet."])]))
+
+    @tool(
+        effects=lambda args: [Commit(what=f"{args.action.capitalize()}s the automation “{args.name}”")],
+        group="automations",
+        keywords=f"pause stop cancel 暂停 取消 删除 {_KEYWORDS}",
+        lead_only=True,
+    )
+    async def switch_automation(ctx: ToolContext, name: str, action: Literal["pause", "resume", "delete"]) -> Result:
+        """Pause, resume or delete an automation."""
+        here = office()
+        by = here.parts.journal(ctx.task).state.calls[ctx.call].answered_by or "you"
+        if action == "delete":
+            here.automations.delete(name, by=by)
+        else:
+            here.automations.pause(name, action == "pause", by=by)
+        return Result(text=f"{name} is {action}d.")
+
+    @tool(
+        effects=lambda args: [Organise()],
+        group="automations",
+        keywords="wait later until wake delay 等待 稍后 休眠 唤醒",
+        lead_only=True,
+    )
+    async def sleep(
+        ctx: ToolContext,
+        seconds: Annotated[float, Field(gt=0, le=LONGEST_SLEEP.total_seconds())] | None = None,
+        until: str | None = None,
+        job: str | None = None,
+        file: str | None = None,
+        event: Annotated[str, Field(pattern=r"^[\w.-]{1,80}$")] | None = None,
+    ) -> Sleep:
+        """Pause this task at no cost, even across restarts: for seconds, or until an ISO time. It wakes earlier when
+        the background job ends, the file arrives or changes, or `deskhand automations signal EVENT` is run."""
+        here = office()
+        now = here.parts.store.log.now()
+        if (seconds and until) or not (seconds or until or job or file or event):
+            raise DeskhandError("Give either seconds or until, or else a job, a file or an event.")
+        end = read_time(until).astimezone() if until else now + (timedelta(seconds=seconds or 0) or _UNLESS_TOLD)
+        if not now < end <= now + LONGEST_SLEEP:
+            raise DeskhandError(f"It is now {now:%Y-%m-%d %H:%M %z}. Name a later time, within a year.")
+        if job:
+            ctx.shell.jobs.is_over(ctx.task, job)  # Refuses a job that there is not.
+        path = ctx.folders.resolve(file) if file else None
+        keeper = here.waker.keeper if job else None
+        return Sleep(until=end, job=job, keeper=keeper, file=path, stamp=stamp_of(path) if path else None, event=event)
+
+    return [automate, list_automations, switch_automation, sleep]
+
+
+def standing_grants(office: Office, chats: Sequence[str], hosts: Sequence[str]) -> list[Grant]:
+    grants: list[Grant] = [DestinationGrant(tool="send_message", destination=office.chat_named(to)) for to in chats]
+    for given in hosts:
+        if "*" in given or not (host := host_of(given if "//" in given else f"//{given.strip()}")):
+            raise DeskhandError(f"{given} is not a host. Name each one whole, as in www.example.com.")
+        grants.append(HostGrant(host=host))
+    return grants
+
+
+def _approved(state: TaskState, call: str) -> Proposal | None:
+    """What the card showed. Working it out again would give other firings, and a second id after a crash."""
+    opened = state.calls[call]
+    shown = (effect for approval in opened.approvals for effect in approval.effects if isinstance(effect, Commit))
+    return next((effect.proposal for effect in shown), None) if opened.edited is None else None
+
+
+def _folder(office: Office, ctx: ToolContext, path: str, *, writable: bool) -> Folder:
+    return open_folder(path, writable=writable, state=office.parts.home.root, base=ctx.folders.workspace)
+
+
+async def _sampled(parts: Parts, state: TaskState, samples: Sequence[SampleCall]) -> list[Grant]:
+    """The tool itself says where such a call sends, so the grant is the one that a run will need."""
+    grants: list[Grant] = []
+    for sample in samples:
+        if sample.tool not in parts.toolbox.of(state):
+            await parts.toolbox.discover(state, [sample.tool])
+        found = parts.toolbox.of(state).find(sample.tool)
+        sends = [each for each in found.effects(found.parse(json.dumps(sample.arguments))) if isinstance(each, Send)]
+        if not sends:
+            raise DeskhandError(f"Leave {found.name} out of sample_calls: it has no destination to grant. See send_to.")
+        grants += [DestinationGrant(tool=found.name, destination=s.destination, revision=s.revision) for s in sends]
+    return grants
+
+
+def _in_a_line(found: Overview) -> str:
+    state = "paused" if found.paused else f"next {found.firings[0]:%Y-%m-%d %H:%M}" if found.firings else ""
+    last = f"last run {found.last_run.status}" if found.last_run else ""
+    return "; ".join(filter(None, [f"{found.name}: {found.when.en}", state, last]))
