@@ -10,6 +10,7 @@ from deskhand.automations.automations import Automations
 from deskhand.automations.firing import Firing
 from deskhand.automations.tools import Office, automation_tools
 from deskhand.automations.waking import Waker
+from deskhand.chat.channels import Channels
 from deskhand.core.changes import Folder
 from deskhand.core.tool import Tool
 from deskhand.documents.reading import Reader
@@ -33,6 +34,7 @@ from deskhand.tools.builtin import BUILT_IN
 from deskhand.tools.context import ToolContext
 from deskhand.tools.delegate import delegate_tool
 from deskhand.tools.packages import PackageTools
+from deskhand.tools.send_message import send_message_tool
 from deskhand.tools.skills import load_skill_tool, save_skill_tool
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
@@ -59,10 +61,17 @@ class App:
         self.undo = UndoStore(home.undo, settings.undo)
         self.shell = Shell(settings.shell, home)
         self.web = Web(self.config, self.vault, home, self.workers)
+        self.channels = Channels(self.store, self.vault, self.config.current)
         self.library = Library(home)
         self.installer = Installer(home, self.library)
         know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
-        tools = [*BUILT_IN, *know_how, *automation_tools(lambda: self.office), *extra_tools]
+        tools = [
+            *BUILT_IN,
+            *know_how,
+            send_message_tool(self.channels),
+            *automation_tools(lambda: self.office),
+            *extra_tools,
+        ]
         self.packages = PackageTools(tools)
         self.mcp = McpServers(home, self.config.current, self.vault, self.store.audit)
         self.parts = Parts(
@@ -88,7 +97,7 @@ class App:
         self.automations = Automations(self.parts)
         self.firing = Firing(self.parts, self.tasks)
         self.waker = Waker(self.parts)
-        self.office: Office = Office(self.parts, self.automations, self.waker, str.strip)
+        self.office: Office = Office(self.parts, self.automations, self.waker, lambda to: self.channels.target(to).name)
 
     def folder(self, path: str | Path, *, writable: bool = True) -> Folder:
         """A folder that the user names, checked."""
@@ -99,6 +108,7 @@ class App:
         await self.shell.close()
         self.waker.close()
         await self.web.close()
+        await self.channels.close()
         await self.models.close()
         self.workers.close()
         self.store.close()

@@ -94,6 +94,8 @@ class UserWrote(_Event):
     """Those that the message named. Their guides are in the context."""
     outside: Text = ""
     """What somebody else wrote, such as a chat message or a webhook's body. The model gets it as data."""
+    chat_message: int | None = None
+    """The chat message that it relays."""
     delegated: bool = False
     """A lead task wrote it, so it carries none of the user's authority."""
 

@@ -20,6 +20,7 @@ from deskhand.runtime.driver import drive
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
 from deskhand.runtime.recall import recall
+from deskhand.runtime.relays import BusyError, Relayed, takes_colleagues
 from deskhand.runtime.teams import wake_lead
 from deskhand.runtime.undo import undo
 from deskhand.settings.file import WORKSPACE_FILE, narrowed_by_workspace
@@ -91,6 +92,7 @@ class Tasks:
         attachments: Sequence[Path] = (),
         project: str | None = None,
         task: str | None = None,
+        relayed: Relayed | None = None,
         opening: Opening | None = None,
     ) -> str:
         """A caller that wants to listen from the first event on passes the id as `task`."""
@@ -115,13 +117,13 @@ class Tasks:
         )
         setup = replace(choices, folders=folders, model=parts.models.anchored(model)).over(defaults)
         self._check(setup)
-        message = await self._message(task, setup, goal, attachments, first=True)
-        title = e.title_of(message.text or message.attachments[0])
+        message = await self._message(task, setup, goal, attachments, relayed, first=True)
+        title = e.title_of(message.text or message.outside or message.attachments[0])
         if opening:
             title, context = opening.title, f"{message.context}\n{opening.context}"
             message = message.model_copy(update={"context": context, "outside": opening.outside})
         skills, left_out = await asyncio.to_thread(briefing.skills_at_start, parts, folders[0].path)
-        memory, forgotten = recall(parts, folders[0].path)
+        memory, forgotten = ("", []) if relayed and relayed.shared else recall(parts, folders[0].path)
         created = e.TaskCreated(
             memory=memory,
             skills=skills,
@@ -137,10 +139,19 @@ class Tasks:
         parts.feed.pump()
         return task
 
-    async def send(self, task: str, text: str, attachments: Sequence[Path] = ()) -> None:
+    async def send(
+        self, task: str, text: str, attachments: Sequence[Path] = (), relayed: Relayed | None = None
+    ) -> None:
         """Begins a turn, or steers the one under way. Calls that have not begun, or wait for a yes, are not run."""
         journal = self._users_own(task)
-        journal.append(await self._message(task, journal.state.setup, text, attachments, first=False), sync=True)
+        message = await self._message(task, journal.state.setup, text, attachments, relayed, first=False)
+
+        def admit() -> list[e.Event]:
+            if relayed and relayed.colleague and not takes_colleagues(journal.state):
+                raise BusyError(f"Task {task} is in the middle of a turn.")
+            return [message]
+
+        journal.decide(admit, sync=True)
 
     def configure(self, task: str, choices: Choices) -> None:
         journal = self._users_own(task)
@@ -219,12 +230,13 @@ class Tasks:
             raise DeskhandError(f"This project is local only, and {setup.model} is not on this machine.")
 
     async def _message(
-        self, task: str, setup: e.Setup, text: str, files: Sequence[Path], *, first: bool
+        self, task: str, setup: e.Setup, text: str, files: Sequence[Path], relayed: Relayed | None, *, first: bool
     ) -> e.UserWrote:
         parts = self._parts
-        if not text.strip() and not files:
+        outside = relayed.outside.strip() if relayed else ""
+        if not (text.strip() or files or outside):
             raise DeskhandError("The message is empty. Say what you want done.")
-        if len(text) > MAX_MESSAGE_LENGTH:
+        if len(text) + len(outside) > MAX_MESSAGE_LENGTH:
             raise DeskhandError(
                 f"A message holds at most {MAX_MESSAGE_LENGTH:,} characters. Attach long text as a file."
             )
@@ -237,10 +249,14 @@ class Tasks:
         context = parts.prompts.note(
             "context", now=parts.store.log.now(), folders=setup.folders if first else (), attachments=names
         )
+        if relayed:
+            context += "\n" + parts.prompts.note("relayed", relayed=relayed)
         return e.UserWrote(
             text=parts.vault.redact(text.strip()),
             attachments=names,
             pictures=pictures,
             context=context + skills.text,
             skills=skills.loaded,
+            outside=parts.vault.redact(outside),
+            chat_message=relayed.message if relayed else None,
         )

@@ -4,10 +4,13 @@ from pathlib import Path
 
 from deskhand.store.audit import AuditTrail
 from deskhand.store.automations import AutomationList
+from deskhand.store.channels import ChannelList
+from deskhand.store.conversations import Conversations
 from deskhand.store.database import Database
 from deskhand.store.grants import Grants
 from deskhand.store.inbox import Inbox
 from deskhand.store.log import EventLog
+from deskhand.store.posts import Posts
 from deskhand.store.projects import Projects
 from deskhand.store.runs import Runs
 from deskhand.store.search import SearchIndex
@@ -36,8 +39,22 @@ class Store:
         self.runs = Runs(database)
         self.sleeps = Sleeps(database)
         self.secrets = Secrets(database)
+        self.channels = ChannelList(database)
+        self.conversations = Conversations(database)
+        self.posts = Posts(database)
         self.log = EventLog(
-            database, [self.tasks, self.inbox, self.audit, self.usage, self.grants, self.search, self.runs, self.sleeps]
+            database,
+            [
+                self.tasks,
+                self.conversations,
+                self.inbox,
+                self.audit,
+                self.usage,
+                self.grants,
+                self.search,
+                self.runs,
+                self.sleeps,
+            ],
         )
 
     def close(self) -> None:

@@ -68,12 +68,12 @@ class Telegram(Connection):
         query = {"offset": 0, "timeout": 0, "allowed_updates": ["message", "callback_query"]}
         while True:
             updates = await self._call("getUpdates", json=query)
-            if not query["timeout"]:
-                listener.connected()
-            query["timeout"] = _POLL_SECONDS
             for update in updates:
                 await self._take(update, me, listener)
                 query["offset"] = update["update_id"] + 1
+            if not query["timeout"]:
+                listener.connected()
+            query["timeout"] = _POLL_SECONDS
 
     async def post(self, place: Place, post: Post, key: str) -> None:
         body = _address(place) | {"text": post.text, "link_preview_options": {"is_disabled": True}}
@@ -99,7 +99,9 @@ class Telegram(Connection):
     async def _take(self, update: dict[str, Any], me: dict[str, Any], listener: Listener) -> None:
         match update:
             case {"message": {"from": {"is_bot": False}} as message}:
-                listener.heard(_written(message, me))
+                # A topic is a whole room, so talk in it is no reply to the bot as talk in a thread would be.
+                if (written := _written(message, me)).addressed or not written.place.thread:
+                    listener.heard(written)
             case {"callback_query": {"id": press, "data": says, "message": message, "from": sender}}:
                 listener.heard(Incoming(id=f"press-{press}", place=_place(message), sender=_person(sender), text=says))
                 with suppress(NotSentError):  # It only stops the button's spinner, and is refused for an old press.
