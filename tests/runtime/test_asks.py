@@ -210,3 +210,20 @@ async def test_a_task_may_overwrite_what_its_command_made(desk):
     desk.model.script(call("run_shell", command="echo draft > a.txt"), write(), "Done.")
     await desk.run(mode="craft")
     assert contents(desk.folder) == {"a.txt": b"hello"}
+
+
+async def test_no_secret_gets_in_through_edited_arguments_or_a_projects_instructions(desk):
+    desk.app.vault.save("CRM_TOKEN", "tok-1234567890")
+    project = desk.app.projects.save("Sales", [desk.app.folder(desk.folder)], instructions="Use tok-1234567890.")
+    desk.model.script(write(), "Done.")
+    state = await desk.run(project=project.id)
+    with pytest.raises(DeskhandError, match="one of your secrets"):
+        await desk.answer(state, arguments=json.dumps({"path": "a.txt", "content": "tok-1234567890"}))
+    await desk.answer(state)
+    assert "tok-1234567890" not in f"{desk.events(state)}{desk.model.requests}"
+
+
+async def test_a_mode_given_with_an_approval_is_refused_and_not_ignored(desk):
+    desk.model.script(write())
+    with pytest.raises(DeskhandError, match="not a plan"):
+        await desk.answer(await desk.run(), mode=Mode.AUTO)

@@ -156,6 +156,10 @@ class TaskState:
         """The user wrote something that the model has not yet seen."""
         return self._wrote_at > self._model_saw
 
+    def holds_back(self, call: OpenCall) -> bool:
+        """A stop or a new message keeps a call from beginning to act."""
+        return call.started is None and (self.turn.stopping or self.steered)
+
     def apply(self, event: e.Event) -> None:  # noqa: C901 - one flat case for each type of event.
         self.seq = event.seq
         match event:

@@ -45,6 +45,10 @@ class Answers:
     def _consequences(self, state: TaskState, ask: Ask, answer: Answer, by: str) -> list[e.Event]:
         if not isinstance(ask, Approval) and (answer.arguments is not None or answer.remember):
             raise DeskhandError(f"Ask {ask.id} is not an approval, so it cannot be edited or remembered.")
+        if answer.mode and not isinstance(ask, Plan):
+            raise DeskhandError(f"Ask {ask.id} is not a plan, so its answer cannot set the mode.")
+        if answer.arguments and self._parts.vault.redact(answer.arguments) != answer.arguments:
+            raise DeskhandError("The arguments hold one of your secrets, which the model would see. Take it out.")
         setup = state.setup
         match ask:
             case Approval():

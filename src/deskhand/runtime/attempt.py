@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Literal
 
 from deskhand.core.asks import Ask
 from deskhand.core.effects import Effect
@@ -19,7 +20,7 @@ from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
 from deskhand.memory.past_tasks import PastTasks
-from deskhand.runtime.gate import Gate, NotAllowed
+from deskhand.runtime.gate import Gate, HeldBack, NotAllowed
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
 from deskhand.store.database import StoreError
@@ -49,6 +50,21 @@ class Wait:
     held: Result | None = None
 
 
+def skipped(call: OpenCall, because: Literal["stopped", "steered"]) -> Finish:
+    if because == "stopped":
+        return unapplied(call, "stopped", "The task was stopped.")
+    return unapplied(
+        call, "not_run", f"{'Cut short' if call.started else 'Not run'}: the user sent a new message first."
+    )
+
+
+def unapplied(call: OpenCall, outcome: Outcome, why: str) -> Finish:
+    """A networked command has had its outside effects by the time that its changes are refused."""
+    if call.started and call.held:
+        return Finish(outcome, Result(text=call.held.text), f"{why} {FILES_UNCHANGED}")
+    return Finish(outcome, remark=f"{why} {NOTHING_APPLIED}")
+
+
 class Attempt:
     def __init__(self, parts: Parts, journal: Journal, call: OpenCall) -> None:
         self._parts = parts
@@ -63,6 +79,8 @@ class Attempt:
             return await (self._judge_changes(held, approved=True) if held else self._invoke())
         except NotAllowed as refusal:
             return self._denied() or Wait(self._gate.approval(refusal.effects))
+        except HeldBack:
+            return skipped(self._call, "stopped" if self._journal.state.turn.stopping else "steered")
         except ArgumentError as error:
             return Finish("invalid", remark=str(error))
         except OutcomeUnknownError as error:

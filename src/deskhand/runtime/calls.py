@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Literal
 
@@ -15,7 +16,7 @@ from deskhand.core.results import Result
 from deskhand.core.sleeps import Sleep
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
-from deskhand.runtime.attempt import FILES_UNCHANGED, NOTHING_APPLIED, Attempt, Finish, Wait
+from deskhand.runtime.attempt import NOTHING_APPLIED, Attempt, Finish, Wait, skipped, unapplied
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
 from deskhand.runtime.recording import audited_arguments, fit_for_model, redacted_ask, redacted_preview, redacted_result
@@ -60,10 +61,8 @@ class Calls:
         self._drop_held(call)
         if call.sleep and because == "steered":
             self.record(call, Finish("stopped", call.woken or Result(), "The user's new message ended the sleep."))
-        elif because == "stopped":
-            self.record(call, _unapplied(call, "stopped", "The task was stopped."))
         else:
-            self.record(call, _unapplied(call, "not_run", "Not run: the user sent a new message first."))
+            self.record(call, skipped(call, because))
 
     async def recover(self, call: OpenCall) -> None:
         started = call.started
@@ -83,13 +82,13 @@ class Calls:
             return call.ask is None and all(
                 isinstance(effect, Read) for effect in tool.effects(tool.parse(call.arguments))
             )
-        except DeskhandError:
+        except Exception:  # Its attempt will fail in the same way, and tell the model.
             return False
 
     async def _conclude(self, call: OpenCall, attempted: Finish | Wait | Team | Sleep) -> None:
         if isinstance(attempted, Sleep):
             asleep = e.FellAsleep(call=call.call.id, sleep=attempted)
-            self._journal.decide(lambda: [] if self._interrupted(call) else [asleep], sync=True)
+            self._journal.decide(lambda: [] if self._state.holds_back(call) else [asleep], sync=True)
             return
         if isinstance(attempted, Team):
             self._journal.append(e.Delegated(call=call.call.id, team=attempted), sync=True)
@@ -111,13 +110,10 @@ class Calls:
         assert finish.verdict is not None
         assert finish.result.changes is not None
         intent = e.CallStarted(call=call.call.id, verdict=finish.verdict, applying=self._storable(call, finish.result))
-        if self._journal.decide(lambda: [] if self._interrupted(call) else [intent], sync=True):
+        if self._journal.decide(lambda: [] if self._state.holds_back(call) else [intent], sync=True):
             return True
         self._parts.undo.discard(finish.result.changes)
         return False
-
-    def _interrupted(self, call: OpenCall) -> bool:
-        return call.started is None and (self._state.turn.stopping or self._state.steered)
 
     async def _apply(self, call: OpenCall, finish: Finish) -> None:
         changes, undo, folders = finish.result.changes, self._parts.undo, self._parts.folders(self._state)
@@ -145,14 +141,14 @@ class Calls:
             lambda: [] if self._state.turn.stopping or self._state.steered else [opened], sync=True
         ):
             return
-        if held and held.changes:
-            self._parts.undo.discard(held.changes)
+        if held:  # A networked command has run by now, and its outcome is known.
+            self.skip(replace(call, held=held), "stopped" if self._state.turn.stopping else "steered")
 
     def record(self, call: OpenCall, finish: Finish, preview: Preview | None = None) -> None:
         finished = [self._finished(call, finish, preview)]
         if finish.outcome == "denied":
-            skipped = Finish("not_run", remark=f"Not run: an earlier call was denied. {NOTHING_APPLIED}")
-            finished += [self._finished(later, skipped) for later in self._state.calls.values() if later is not call]
+            not_run = Finish("not_run", remark=f"Not run: an earlier call was denied. {NOTHING_APPLIED}")
+            finished += [self._finished(later, not_run) for later in self._state.calls.values() if later is not call]
         self._journal.append(*finished)
 
     def _finished(self, call: OpenCall, finish: Finish, preview: Preview | None = None) -> e.CallFinished:
@@ -179,20 +175,13 @@ class Calls:
             self._parts.undo.discard(call.held.changes)
 
 
-def _unapplied(call: OpenCall, outcome: e.Outcome, why: str) -> Finish:
-    """A networked command has had its outside effects by the time that its changes are refused."""
-    if call.started and call.held:
-        return Finish(outcome, Result(text=call.held.text), f"{why} {FILES_UNCHANGED}")
-    return Finish(outcome, remark=f"{why} {NOTHING_APPLIED}")
-
-
 def _answered(call: OpenCall, ask: Ask, answer: Answer) -> Finish | None:
     """The result that an answer settles by itself. None if the call is now to go ahead."""
     match ask, answer.approved:
         case Approval(), True:
             return None
         case Approval(), False:
-            return _unapplied(call, "denied", "The user denied this.")
+            return unapplied(call, "denied", "The user denied this.")
         case Question(), True:
             return Finish("done")
         case Question(), False:

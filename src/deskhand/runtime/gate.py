@@ -20,6 +20,10 @@ class NotAllowed(BaseException):
         self.effects = effects
 
 
+class HeldBack(BaseException):
+    """Unwinds a tool that a stop or a new message overtook before it had begun to act."""
+
+
 class Gate:
     def __init__(self, parts: Parts, journal: Journal, call: OpenCall) -> None:
         self._parts = parts
@@ -33,6 +37,7 @@ class Gate:
 
     def require(self, effects: Sequence[Effect]) -> None:
         """Returns once the effects are allowed and, where a crash would matter, the intent is on disk."""
+        self._journal.catch_up()
         if self.decide(effects) != "allow":
             raise NotAllowed(effects)
         self.ran_command |= any(isinstance(effect, Run) for effect in effects)
@@ -40,9 +45,11 @@ class Gate:
         if lasting and self.verdict:
             earlier = self._call.started
             repeatable = all(effect.repeatable for effect in lasting) and (earlier is None or earlier.repeatable)
-            self._journal.append(
-                CallStarted(call=self._call.call.id, verdict=self.verdict, repeatable=repeatable), sync=True
-            )
+            intent = CallStarted(call=self._call.call.id, verdict=self.verdict, repeatable=repeatable)
+            if not self._journal.decide(
+                lambda: [] if self._journal.state.holds_back(self._call) else [intent], sync=True
+            ):
+                raise HeldBack
 
     def decide(self, effects: Sequence[Effect]) -> Decision:
         verdict = judge(self._call.call.tool, effects, self._authority())

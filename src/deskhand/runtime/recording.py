@@ -8,10 +8,11 @@ from pydantic import JsonValue
 
 from deskhand.core.asks import Approval, Ask
 from deskhand.core.changes import Preview
+from deskhand.core.errors import DeskhandError, explain
 from deskhand.core.results import Result, ShellState
 from deskhand.core.state import TaskState
 from deskhand.core.tokens import shortened, tokens_in
-from deskhand.runtime.compaction import window_of
+from deskhand.runtime.compaction import UNKNOWN_WINDOW, window_of
 from deskhand.runtime.parts import Parts
 from deskhand.vault.secrets import Vault
 
@@ -28,15 +29,20 @@ Card = TypeVar("Card", Preview, Approval)
 
 def fit_for_model(parts: Parts, state: TaskState, call: str, result: Result) -> Result:
     """A long result is kept whole as `output:CALL`, and the model gets its beginning and end."""
-    window = window_of(parts, state, state.setup.model)
+    try:
+        window = window_of(parts, state, state.setup.model)
+    except DeskhandError:  # Such as a missing key, which must not cost the result of a call that has acted.
+        window = UNKNOWN_WINDOW
     share = min(MAX_REPLY_TOKENS, window // 2) // max(1, state.turn.calls_in_reply)
     room = max(_MIN_RESULT_TOKENS, min(MAX_RESULT_TOKENS, window // 4, share))
     if tokens_in(result.text) <= room:
         return result
-    whole = parts.folders(state).outputs / call
-    whole.write_text(result.text, encoding="utf-8")
     lines = result.text.count("\n") + 1
     gap = f"\n[Cut to fit. All {lines} lines are in output:{call}; use grep, or read_file with a small limit.]\n"
+    try:
+        (parts.folders(state).outputs / call).write_text(result.text, encoding="utf-8")
+    except OSError as error:
+        gap = f"\n[Cut to fit, and the rest could not be kept. {explain(error)}]\n"
     return result.model_copy(update={"text": shortened(result.text, room - tokens_in(gap) - 1, gap)})
 
 

@@ -132,7 +132,7 @@ class Tasks:
             facts=opening.facts if opening else (),
             setup=setup,
             project=within and within.id,
-            instructions=within.instructions if within else "",
+            instructions=parts.vault.redact(within.instructions) if within else "",
         )
         notices = [e.Notice(text=f"{WORKSPACE_FILE} can only tighten settings. Ignored: {', '.join(ignored)}.")]
         parts.store.log.append(task, [created, *(notices if ignored else []), *left_out, *forgotten, message])
