@@ -9,6 +9,7 @@ import pytest
 from deskhand.core.effects import Write
 from deskhand.core.errors import ConflictError
 from deskhand.workspace.effects import effects_of
+from deskhand.workspace.git import same_staging
 from tests.support.machine import program
 from tests.support.trees import plant, snapshot
 
@@ -88,3 +89,20 @@ def test_an_init_can_be_undone_after_the_commit_that_followed_it(bench):
     bench.undo.revert(commit)
     bench.undo.revert(init)
     assert [name for name in snapshot(bench.work) if not name.startswith(".git/objects")] == [".git"]
+
+
+@pytest.mark.parametrize("hashes", ["sha1", "sha256"])
+@pytest.mark.parametrize("form", ["true", "git add -N later", "git add -N later && git update-index --index-version 4"])
+def test_a_refreshed_index_is_told_from_a_changed_one_in_every_format(bench, hashes, form):
+    plant(bench.work, {"a": "A", "d" * 200: "D", "e": "E", "ef": "F"})
+
+    def index_after(command):
+        shell(bench.work, command)
+        return (bench.work / ".git" / "index").read_bytes()
+
+    first = index_after(f"git init -q --object-format={hashes} && {COMMIT} && touch later && {form}")
+    refreshed = index_after("touch -t 200001010000 a ef && git status")
+    assert first != refreshed
+    assert same_staging(first, refreshed)
+    assert not same_staging(first, index_after("echo G > ef && git add ef"))
+    assert not same_staging(first, first[:-40])

@@ -1,7 +1,7 @@
 """What has to be known of git's own files to keep a repository sound, and its card short."""
 
 import re
-import struct
+from contextlib import suppress
 from pathlib import Path
 
 from deskhand.workspace.spelling import folded
@@ -11,7 +11,9 @@ _FRESH_CONFIG_LINE = re.compile(
     r"|precomposeunicode|objectformat|refstorage|name|email) *= *[^\\\[\]]*)?\s*",
     re.IGNORECASE,
 )
-_INDEX_ENTRY = struct.Struct(">24x4s12x20sH")  # Times and inode, mode, owner and size, object, flags.
+_HASH_SIZES = (20, 32)
+_STAT_BYTES = 40
+_EXTENDED = 0x40
 
 
 def split(path: Path) -> tuple[Path, tuple[str, ...]] | None:
@@ -54,20 +56,32 @@ def is_fresh_config(data: bytes) -> bool:
 
 def same_staging(one: bytes, other: bytes) -> bool:
     """Whether two indexes differ only in the file times that `git status` refreshes."""
-    staged = _staged(one)
-    return staged is not None and staged == _staged(other)
+    for hash_size in _HASH_SIZES:  # An index does not say which it uses, but only the right one reads it to its end.
+        with suppress(ValueError, IndexError):
+            return _staged(one, hash_size) == _staged(other, hash_size)
+    return False
 
 
-def _staged(index: bytes) -> list[tuple[bytes, bytes, int, bytes]] | None:
-    if index[:8] != b"DIRC\0\0\0\2":  # Other versions are rare, and are compared byte for byte.
-        return None
-    entries, offset = [], 12
-    try:
-        for _ in range(int.from_bytes(index[8:12])):
-            mode, blob, flags = _INDEX_ENTRY.unpack_from(index, offset)
-            end = index.index(b"\0", offset + _INDEX_ENTRY.size)
-            entries.append((mode, blob, flags, index[offset + _INDEX_ENTRY.size : end]))
-            offset += (end - offset + 8) & ~7
-    except (struct.error, ValueError):
-        return None
-    return entries
+def _staged(index: bytes, hash_size: int) -> list[bytes]:
+    """Each entry less its times, and the extensions that are more than a cache. See gitformat-index(5)."""
+    version = int.from_bytes(index[4:8])
+    if index[:4] != b"DIRC" or version not in (2, 3, 4):
+        raise ValueError("not an index")
+    staged, at = [], 12
+    for _ in range(int.from_bytes(index[8:12])):
+        name = at + _STAT_BYTES + hash_size + 2
+        name += 2 if index[name - 2] & _EXTENDED else 0
+        if version == 4:  # How much of the name before it to drop, as a number of varying length. No padding.
+            while index[name] & 0x80:
+                name += 1
+            name += 1
+        end = index.index(b"\0", name)
+        staged.append(index[at + 24 : at + 28] + index[at + _STAT_BYTES : end])  # The mode; the object, flags and name.
+        at = end + 1 if version == 4 else at + ((end - at + 8) & ~7)
+    while at < len(index) - hash_size:
+        start, at = at, at + 8 + int.from_bytes(index[at + 4 : at + 8])
+        if not index[start : start + 1].isupper():  # Such as a split index's link to the rest of its entries.
+            staged.append(index[start:at])
+    if at != len(index) - hash_size:
+        raise ValueError("not an index with hashes of this size")
+    return staged
