@@ -11,6 +11,7 @@ from deskhand.app import App, store_key
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Text, Value
 from deskhand.documents.fonts import fonts_for
+from deskhand.settings.extras import install_command
 
 State = Literal["ok", "limited", "broken"]
 
@@ -72,7 +73,7 @@ def _fonts(app: App) -> tuple[State, str]:
 def _ocr(app: App) -> tuple[State, str]:
     if find_spec("rapidocr"):
         return "ok", "Scans and pictures can be read."
-    return "limited", "Scans cannot be read without the `ocr` extra."
+    return "limited", f"Scans cannot be read. Add that with: {install_command('ocr')}"
 
 
 _CHECKS: dict[str, Callable[[App], tuple[State, str]]] = {

@@ -1,6 +1,7 @@
 """The ways in which asking a model fails, sorted by what can be done about it."""
 
 from deskhand.core.errors import DeskhandError
+from deskhand.settings.extras import install_command
 
 
 class ContextOverflowError(DeskhandError):
@@ -34,3 +35,7 @@ class RejectedError(DeskhandError):
         super().__init__(message)
         self.reason = reason
         """In the server's own words, whole."""
+
+
+def no_aws_libraries() -> DeskhandError:
+    return DeskhandError(f"Amazon Bedrock needs the AWS libraries. Add them with: {install_command('bedrock')}")

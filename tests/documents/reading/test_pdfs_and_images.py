@@ -65,7 +65,7 @@ def test_a_scan_is_read_by_ocr(read, scan, tmp_path):
 def test_without_the_extra_a_scan_says_that_it_needs_it(scan, tmp_path, monkeypatch, name, extractor):
     monkeypatch.setattr(ocr, "available", lambda: False)
     scan.save(tmp_path / name)
-    assert '"deskhand[ocr]"' in "".join(extractor.read(tmp_path / name))
+    assert "onnxruntime rapidocr" in "".join(extractor.read(tmp_path / name))
 
 
 def sent(reader, path):

@@ -16,7 +16,7 @@ from deskhand.documents.reading.kinds import Kind, claims_to_be_document, kind_o
 from deskhand.documents.text import NotTextError
 
 if TYPE_CHECKING:
-    from deskhand.documents.reading.ooxml.package import Part
+    from deskhand.documents.office.parts import Part
 
 
 def view(path: Path, sheet: int | None, page: int, as_text: bool) -> View:
@@ -85,11 +85,11 @@ def _drawn(path: Path, kind: Kind, sheet: int | None, page: int) -> View | None:
 
 
 def _drawn_office(path: Path, sheet: int | None, page: int) -> View | None:
+    from deskhand.documents.office import markup
     from deskhand.documents.previews import packages
-    from deskhand.documents.reading import markup
 
     with _office(path) as main:
-        match main.name.endswith(".xml") and main.root is not None and markup.name(main.root):
+        match main.name.endswith(".xml") and main.root is not None and markup.name_of(main.root):
             case "document":
                 return packages.word_view(main)
             case "presentation":
@@ -104,8 +104,8 @@ def _drawn_office(path: Path, sheet: int | None, page: int) -> View | None:
 @contextmanager
 def _office(path: Path) -> Iterator["Part"]:
     """The main part, or the package itself if it has none."""
-    from deskhand.documents.reading.archive import Archive
-    from deskhand.documents.reading.ooxml.package import Part
+    from deskhand.documents.office.archive import Archive
+    from deskhand.documents.office.parts import Part
 
     with zipfile.ZipFile(path) as file:
         whole = Part(Archive(file))

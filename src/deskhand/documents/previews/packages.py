@@ -13,10 +13,10 @@ from collections.abc import Iterable
 from lxml import etree
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
 from deskhand.documents.previews.views import SlideNotes, SlidesView, WordView
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find, find_all
-from deskhand.documents.reading.ooxml.package import Part
 
 PAGE_PARAGRAPHS = 3_000
 _MOST_BYTES = 300 << 20
@@ -52,10 +52,10 @@ def inert_copy(main: Part, names: Iterable[str], pages: int) -> bytes:
         if (size := size + len(data)) > _MOST_BYTES:
             raise DeskhandError("The file is too large to draw. Open it in its own program.")
         parts[name.replace("\\", "/").lstrip("/")] = _inert_links(data) if name.lower().endswith(".rels") else data
-    if main.root is not None and markup.name(main.root) == "document":
+    if main.root is not None and markup.name_of(main.root) == "document":
         _cut(main.root, pages * PAGE_PARAGRAPHS)
         for move in list(main.root.iter(*(f"{{*}}{tag}" for tag in _AS_DRAWN))):
-            move.tag = etree.QName(etree.QName(move).namespace, _AS_DRAWN[markup.name(move)]).text
+            move.tag = etree.QName(etree.QName(move).namespace, _AS_DRAWN[markup.name_of(move)]).text
         _picture_charts(main, parts)
         parts[main.name.lstrip("/")] = etree.tostring(main.root)
     buffer = io.BytesIO()
@@ -87,8 +87,8 @@ def _cut(document: Element, paragraphs: int) -> None:
     for last in find_all(document, "//p")[paragraphs - 1 : paragraphs]:
         for block in (last, *last.iterancestors()):
             parent = block.getparent()
-            if parent is not None and markup.name(parent) in ("body", "tbl", "sdtContent"):
-                for later in [each for each in block.itersiblings() if markup.name(each) != "sectPr"]:
+            if parent is not None and markup.name_of(parent) in ("body", "tbl", "sdtContent"):
+                for later in [each for each in block.itersiblings() if markup.name_of(each) != "sectPr"]:
                     parent.remove(later)
 
 

@@ -7,9 +7,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from deskhand.core.errors import NotFoundError
 from deskhand.documents.charts import draw
+from deskhand.documents.office.archive import Archive
 from deskhand.documents.previews.stored_charts import stored_chart
 from deskhand.documents.previews.views import PictureView, Refused
-from deskhand.documents.reading.archive import Archive
 
 # Named, because Pillow would hand some others, such as PostScript, to another program.
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")

@@ -2,8 +2,8 @@
 
 from deskhand.core.errors import DeskhandError
 from deskhand.documents.charts import MOST_POINTS, Chart, ChartKind, Series
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find, find_all
 from deskhand.documents.reading.number_formats import display
 
 _KINDS: dict[str, ChartKind] = {
@@ -17,8 +17,8 @@ _KINDS: dict[str, ChartKind] = {
 
 
 def stored_chart(root: Element | None) -> Chart:
-    plots = [each for each in find_all(root, "chart/plotArea/*") if markup.name(each).endswith("Chart")]
-    kind = _KINDS.get(markup.name(plots[0]).removesuffix("Chart").removesuffix("3D")) if len(plots) == 1 else None
+    plots = [each for each in find_all(root, "chart/plotArea/*") if markup.name_of(each).endswith("Chart")]
+    kind = _KINDS.get(markup.name_of(plots[0]).removesuffix("Chart").removesuffix("3D")) if len(plots) == 1 else None
     if kind is None or not (series := find_all(plots[0], "ser")):
         raise DeskhandError("This kind of chart cannot be drawn here. Open the file to see it.")
     columns = [_points(each, "val", "yVal") for each in series]

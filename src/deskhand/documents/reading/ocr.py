@@ -1,6 +1,5 @@
 """Text from pixels, by the models that come inside the `ocr` extra. Nothing is downloaded or sent."""
 
-import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from deskhand.documents.worker import allow
+from deskhand.settings.extras import install_command
 
 MAX_PAGES = 100
 TOO_MANY_PAGES = f"[Not read: OCR stops after {MAX_PAGES} pages of a file. Split the file to read on.]"
@@ -27,10 +27,7 @@ def available() -> bool:
 
 
 def how_to_install() -> str:
-    """An environment without pip is one that uv made."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
-    return f'That needs OCR, which the user can add with: {install} "deskhand[ocr]"'
+    return f"That needs OCR, which the user can add with: {install_command('ocr')}"
 
 
 def read(image: Image.Image) -> list[str]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import anthropic
 
-from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import Call, Picture, Reply, Request, ToolResult, UserMessage
 from deskhand.models.draft import Draft, DraftCall
+from deskhand.models.errors import no_aws_libraries
 from deskhand.models.profiles import Target, family_of
-from deskhand.models.wires.wire import NO_BOTO, NOTHING, Json, Wire, arguments_of, joined, own_parts
+from deskhand.models.wires.wire import NOTHING, Json, Wire, arguments_of, joined, own_parts
 
 _CACHE = {"type": "ephemeral"}
 _THINKING = ("thinking", "redacted_thinking")
@@ -31,7 +31,7 @@ class AnthropicWire(Wire):
             )
         if endpoint.cloud == "bedrock":
             if not find_spec("botocore"):
-                raise DeskhandError(NO_BOTO)
+                raise no_aws_libraries()
             keys: Json = {"api_key": endpoint.key} if endpoint.key else dict(endpoint.aws)
             return anthropic.AsyncAnthropicBedrock(
                 base_url=endpoint.url, aws_region=endpoint.region, **keys, **self.sdk_options

@@ -11,8 +11,9 @@ import openai
 from openai.providers import bedrock
 
 from deskhand.core.errors import DeskhandError
+from deskhand.models.errors import no_aws_libraries
 from deskhand.models.faults import ServerSaidError
-from deskhand.models.wires.wire import NO_BOTO, Json, Wire
+from deskhand.models.wires.wire import Json, Wire
 
 DONE: Json = {"done": True}
 """The event for `[DONE]`."""
@@ -37,7 +38,7 @@ class OpenAIWire(Wire):
         if endpoint.key:
             return options | {"api_key": endpoint.key}
         if not find_spec("botocore"):
-            raise DeskhandError(NO_BOTO)
+            raise no_aws_libraries()
         if "aws_access_key" not in aws:
             return options | {"profile": aws.get("aws_profile")}
         return options | {

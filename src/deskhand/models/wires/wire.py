@@ -25,7 +25,6 @@ from deskhand.settings.models import NetworkSettings
 Json = dict[str, Any]
 NOTHING = "(empty)"
 """Stands for text that is missing, since several providers refuse an empty message."""
-NO_BOTO = "Amazon Bedrock needs the AWS libraries. Install Deskhand with its extra: deskhand[bedrock]."
 UNSIGNED = "skip_thought_signature_validator"
 """Google's placeholder for the signature of a call that another model made."""
 

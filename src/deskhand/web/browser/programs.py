@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
+from deskhand.settings.extras import install_command
 from deskhand.settings.web import WebSettings
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
@@ -15,9 +16,7 @@ _WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/
 
 def browser_program(settings: WebSettings) -> Path:
     if find_spec("playwright") is None:
-        raise DeskhandError(
-            'The browser needs the `browser` extra: run `pip install ".[browser]"` in Deskhand\'s source folder.'
-        )
+        raise DeskhandError(f"The browser needs the `browser` extra. Add it with: {install_command('browser')}")
     if settings.browser:
         if found := shutil.which(settings.browser.expanduser()):
             return Path(found)

@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.office.archive import Archive
+from deskhand.documents.office.markup import find_all
+from deskhand.documents.office.parts import Part
 from deskhand.documents.previews.excel.sheet import Sheet
 from deskhand.documents.previews.grids import chosen_tab
 from deskhand.documents.previews.views import SheetView, Tab
-from deskhand.documents.reading.archive import Archive
 from deskhand.documents.reading.extract import DAMAGED
-from deskhand.documents.reading.markup import find_all
-from deskhand.documents.reading.ooxml.package import Part
 
 _CALCULATED_UP_TO_BYTES = 2 << 20
 # Libraries that cannot calculate store no result, or store 0 for every formula.

@@ -5,15 +5,16 @@ import re
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
-from deskhand.documents.editing.excel.addresses import Address
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import Address
+from deskhand.documents.office.markup import Element, find
+from deskhand.documents.office.parts import Part
 from deskhand.documents.previews.excel.rows import Rows
 from deskhand.documents.previews.excel.rules import Stored
 from deskhand.documents.previews.grids import LONGEST_TEXT
 from deskhand.documents.previews.views import SheetCell
-from deskhand.documents.reading import markup, number_formats
-from deskhand.documents.reading.markup import Element, find
+from deskhand.documents.reading import number_formats
 from deskhand.documents.reading.ooxml.cells import Values, rich_text
-from deskhand.documents.reading.ooxml.package import Part
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _EXACT_MOMENT = re.compile(r" \(\d{4}-\d\d-\d\d[ \d:]*\)$")

@@ -5,10 +5,10 @@ import re
 
 from openpyxl.styles.colors import COLOR_INDEX
 
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
 from deskhand.documents.reading.ooxml.cells import FORMATS
-from deskhand.documents.reading.ooxml.package import Part
 
 Look = dict[str, str]
 

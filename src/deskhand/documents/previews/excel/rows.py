@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.markup import Element, find_all
 
 _DATA = re.compile(rb"<((?:\w+:)?)sheetData\s*>")
 

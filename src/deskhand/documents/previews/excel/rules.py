@@ -7,9 +7,9 @@ from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.editing.excel.addresses import Address, Area
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find_all
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import Address, Area
+from deskhand.documents.office.markup import Element, find_all
 
 Stored = str | float | bool
 

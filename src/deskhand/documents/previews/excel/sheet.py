@@ -4,7 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 
-from deskhand.documents.editing.excel.addresses import Address
+from deskhand.documents.office import markup
+from deskhand.documents.office.addresses import Address
+from deskhand.documents.office.markup import Element, find, find_all
+from deskhand.documents.office.parts import Part
 from deskhand.documents.previews.excel import rules
 from deskhand.documents.previews.excel.contents import Contents
 from deskhand.documents.previews.excel.looks import Look, Looks, measure
@@ -12,10 +15,7 @@ from deskhand.documents.previews.excel.rows import Rows
 from deskhand.documents.previews.grids import MOST_COLUMNS, rows_a_page
 from deskhand.documents.previews.stored_charts import title_of
 from deskhand.documents.previews.views import Figure, Line, Merge, SheetCell, SheetView
-from deskhand.documents.reading import markup
-from deskhand.documents.reading.markup import Element, find, find_all
 from deskhand.documents.reading.ooxml.cells import rich_text
-from deskhand.documents.reading.ooxml.package import Part
 
 _MOST_FROZEN = 5
 _MOST_FIGURES = 50

@@ -1,5 +1,0 @@
-"""Moved to `office.archive`."""
-
-from deskhand.documents.office.archive import PASSWORD, Archive
-
-__all__ = ["PASSWORD", "Archive"]
