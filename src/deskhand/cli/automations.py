@@ -56,7 +56,7 @@ def automations(context: click.Context) -> None:
 @click.argument("name")
 @_draft_options
 @with_app
-async def add(app: App, name: str, cwd: str | None, **given: Any) -> None:
+async def add(app: App, /, name: str, cwd: str | None, **given: Any) -> None:
     """Set up NAME, with one of --schedule, --watch and --webhook. It may change files in its folders unasked."""
     _save(app, None, name=name, cwd="." if cwd is None else cwd, **given)
 
@@ -66,7 +66,7 @@ async def add(app: App, name: str, cwd: str | None, **given: Any) -> None:
 @click.option("--rename", metavar="NAME", help="A new name.")
 @_draft_options
 @with_app
-async def edit(app: App, name: str, rename: str | None, **given: Any) -> None:
+async def edit(app: App, /, name: str, rename: str | None, **given: Any) -> None:
     """Change what is given, and keep the rest. --cwd replaces all of its folders."""
     _save(app, name, name=rename, **given)
 

@@ -7,7 +7,6 @@ from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import Delta, Message, Reply, Request, Usage
 from deskhand.models.builtin_server import BuiltInServer
 from deskhand.models.clients import Clients

@@ -16,7 +16,7 @@ from deskhand.models.asking import Asker, Retrying, Unanswered
 from deskhand.models.builtin_server import BuiltInServer
 from deskhand.models.catalog import Catalog
 from deskhand.models.clients import Clients
-from deskhand.models.errors import ContextOverflowError
+from deskhand.models.errors import ContextOverflowError, PassingError
 from deskhand.models.pictures import turn_has_pictures
 from deskhand.models.profiles import Profile
 from deskhand.models.providers import BUILT_IN, SCRIPT, Providers, split_model
@@ -59,6 +59,11 @@ class Gateway:
     def profile(self, model: str) -> Profile:
         return script.PROFILE if split_model(model)[0] == SCRIPT else self._targets.resolve(model).profile
 
+    def forget(self, model: str) -> None:
+        """Drops what its server's refusals have taught."""
+        if split_model(model)[0] != SCRIPT:
+            self._targets.lessons.pop(self._targets.resolve(model).model, None)
+
     def default(self) -> str | None:
         """The setting, else a good model for a key that the user has, else the built-in one if it is here."""
         settings = self._settings()
@@ -81,7 +86,7 @@ class Gateway:
             order = [fallback, first]
         else:
             order = [first, fallback]
-        failures: list[str] = []
+        failures: list[DeskhandError] = []
         for candidate in order:
             try:
                 async with aclosing(self._ask(candidate, request, unanswered)) as items:
@@ -92,11 +97,12 @@ class Gateway:
                 # The caller would take another model's window for that of the one it named.
                 raise overflow if candidate == model else ContextOverflowError(None) from None
             except DeskhandError as error:
-                failures.append(str(error))
+                failures.append(error)
             if candidate != order[-1]:
                 self._resting_until[first] = time.monotonic() + _REST_SECONDS if candidate == first else 0
                 yield Retrying(f"{failures[0]} Switching to {order[-1]}.")
-        raise DeskhandError(" Then: ".join(failures))
+        kind = PassingError if any(isinstance(error, PassingError) for error in failures) else DeskhandError
+        raise kind(" Then: ".join(map(str, failures)))
 
     async def close(self) -> None:
         await self._clients.close()

@@ -4,7 +4,7 @@ import { feed } from "./feed";
 import { queries, refresh } from "./queries";
 import type { TaskEvent } from "./types";
 
-const MOVED = ["tasks", "inbox", "activity", "grants"];
+const MOVED = ["tasks", "inbox", "activity", "grants", "automations"];
 const STALE: Partial<Record<TaskEvent["type"], string[]>> = {
   task_created: ["tasks", "projects"],
   labelled: ["tasks"],
@@ -14,6 +14,9 @@ const STALE: Partial<Record<TaskEvent["type"], string[]>> = {
   ask_answered: MOVED,
   stop_requested: MOVED,
   resumed: MOVED,
+  fell_asleep: MOVED,
+  woken: MOVED,
+  notice: ["automations"],
   turn_ended: [...MOVED, "usage"],
   grant_added: MOVED,
   grant_revoked: MOVED,

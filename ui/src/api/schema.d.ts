@@ -21,6 +21,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/hooks/{automation}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Call Webhook
+     * @description The body reaches the run as data. Send the secret as a bearer token, or sign as GitHub does.
+     */
+    post: operations["call_webhook"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/session": {
     parameters: {
       query?: never;
@@ -465,6 +485,184 @@ export interface paths {
      * @description Its tasks and its files stay.
      */
     delete: operations["delete_project"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/automations": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Automations */
+    get: operations["list_automations"];
+    put?: never;
+    /** Create Automation */
+    post: operations["create_automation"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/automations/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Preview Automation
+     * @description What saving the draft would set up.
+     */
+    post: operations["preview_automation"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/automations/{automation}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Automation */
+    get: operations["get_automation"];
+    put?: never;
+    post?: never;
+    /**
+     * Delete Automation
+     * @description The tasks and files of its runs stay.
+     */
+    delete: operations["delete_automation"];
+    options?: never;
+    head?: never;
+    /**
+     * Edit Automation
+     * @description Grants are added. Revoke them at `/v1/grants`.
+     */
+    patch: operations["edit_automation"];
+    trace?: never;
+  };
+  "/v1/automations/{automation}/pause": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Pause Automation */
+    put: operations["pause_automation"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/automations/{automation}/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Runs
+     * @description Newest first.
+     */
+    get: operations["list_runs"];
+    put?: never;
+    /**
+     * Run Automation
+     * @description Runs it now. Its schedule stays as it is.
+     */
+    post: operations["run_automation"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/automations/{automation}/webhook": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Reveal Webhook */
+    post: operations["reveal_webhook"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Alerts
+     * @description The runs that failed, did not finish or wait for you, until each is dismissed or goes on.
+     */
+    get: operations["list_alerts"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/{task}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Dismiss Alert */
+    delete: operations["dismiss_alert"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/signals/{event}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Send Signal
+     * @description Wakes the tasks that sleep until this event, and returns them.
+     */
+    post: operations["send_signal"];
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -1282,6 +1480,26 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
+    /**
+     * Alert
+     * @description A run needs the eye of somebody who was not watching.
+     */
+    Alert: {
+      /** Automation */
+      automation: string;
+      /** Name */
+      name: string;
+      /**
+       * About
+       * @enum {string}
+       */
+      about: "waiting" | "failed" | "stopped";
+      /**
+       * Reason
+       * @default
+       */
+      reason: string;
+    };
     /** Answer */
     Answer: {
       /** Approved */
@@ -1316,6 +1534,8 @@ export interface components {
        * @default
        */
       call: string;
+      /** Automation */
+      automation: string | null;
       /**
        * @description discriminator enum property added by openapi-typescript
        * @enum {string}
@@ -1330,7 +1550,7 @@ export interface components {
        * Effects
        * @default []
        */
-      effects: (components["schemas"]["Read"] | components["schemas"]["Organise"] | components["schemas"]["Propose"] | components["schemas"]["Write"] | components["schemas"]["Delete"] | components["schemas"]["Run"] | components["schemas"]["Fetch"] | components["schemas"]["Send"] | components["schemas"]["Commit"])[];
+      effects: (components["schemas"]["Read"] | components["schemas"]["Organise"] | components["schemas"]["Propose"] | components["schemas"]["Write"] | components["schemas"]["Delete"] | components["schemas"]["deskhand__core__effects__Run"] | components["schemas"]["Fetch"] | components["schemas"]["Send"] | components["schemas"]["Commit"])[];
       /**
        * Changes
        * @default []
@@ -1454,6 +1674,87 @@ export interface components {
        * @default
        */
       summary: string;
+    };
+    /** Automation */
+    Automation: {
+      /** Id */
+      id: string;
+      /** Revision */
+      revision: string;
+      /** Name */
+      name: string;
+      /** Goal */
+      goal: string;
+      /** Trigger */
+      trigger: components["schemas"]["Timetable"] | components["schemas"]["FileArrival"] | components["schemas"]["Webhook"];
+      /** Zone */
+      zone: string;
+      /** Folders */
+      folders: components["schemas"]["Folder"][];
+      /** Model */
+      model: string;
+      mode: components["schemas"]["Mode"];
+      /** Max Cost */
+      max_cost: number;
+      /** Max Minutes */
+      max_minutes: number;
+      /**
+       * Local Only
+       * @default false
+       */
+      local_only: boolean;
+    };
+    /**
+     * AutomationDraft
+     * @description What is left out stays as it is, or takes its default. Give one of `schedule`, `watch` and `webhook`.
+     */
+    AutomationDraft: {
+      /** Name */
+      name?: string | null;
+      /** Goal */
+      goal?: string | null;
+      /**
+       * Schedule
+       * @description An RRULE, a cron line or an ISO time.
+       */
+      schedule?: string | null;
+      /** Zone */
+      zone?: string | null;
+      /** Watch */
+      watch?: string | null;
+      /** Pattern */
+      pattern?: string | null;
+      /**
+       * Webhook
+       * @default false
+       */
+      webhook?: boolean;
+      /** Folders */
+      folders?: components["schemas"]["FolderChoice"][] | null;
+      /** Model */
+      model?: string | null;
+      mode?: components["schemas"]["Mode"] | null;
+      /** Max Cost */
+      max_cost?: number | null;
+      /** Max Minutes */
+      max_minutes?: number | null;
+      /** Change Files */
+      change_files?: boolean | null;
+      /**
+       * Send To
+       * @default []
+       */
+      send_to?: string[];
+      /**
+       * Hosts
+       * @default []
+       */
+      hosts?: string[];
+    };
+    /** BegunRun */
+    BegunRun: {
+      /** Task */
+      task: string;
     };
     /** BrowserChoice */
     BrowserChoice: {
@@ -1697,6 +1998,7 @@ export interface components {
        * @default
        */
       content: string;
+      proposal: components["schemas"]["Proposal"] | null;
     };
     /**
      * Compacted
@@ -1912,6 +2214,29 @@ export interface components {
       /** Problems */
       problems: components["schemas"]["LeftOut"][];
     };
+    /** FellAsleep */
+    FellAsleep: {
+      /**
+       * Task
+       * @default
+       */
+      task: string;
+      /**
+       * Seq
+       * @default 0
+       */
+      seq: number;
+      /** At */
+      at: string | null;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "fell_asleep";
+      /** Call */
+      call: string;
+      sleep: components["schemas"]["Sleep"];
+    };
     /**
      * Fetch
      * @description Requests a URL, which tells its host whatever the URL holds.
@@ -1947,6 +2272,21 @@ export interface components {
       width: number;
       /** Height */
       height: number;
+    };
+    /** FileArrival */
+    FileArrival: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "file";
+      /** Folder */
+      folder: string;
+      /**
+       * Pattern
+       * @default *
+       */
+      pattern: string;
     };
     /** FileInfo */
     FileInfo: {
@@ -2023,6 +2363,8 @@ export interface components {
        * @default
        */
       call: string;
+      /** Automation */
+      automation: string | null;
       /**
        * @description discriminator enum property added by openapi-typescript
        * @enum {string}
@@ -2128,8 +2470,17 @@ export interface components {
       task: string | null;
       /** Project */
       project: string | null;
+      /** Automation */
+      automation: string | null;
       /** Created */
       created: string | null;
+    };
+    /** Hook */
+    Hook: {
+      /** Path */
+      path: string;
+      /** Secret */
+      secret: string;
     };
     /** HostGrant */
     HostGrant: {
@@ -2285,6 +2636,34 @@ export interface components {
        * @default false
        */
       template: boolean;
+    };
+    /** ListedRun */
+    ListedRun: {
+      /** Number */
+      number: number;
+      /** Automation */
+      automation: string;
+      /**
+       * Cause
+       * @enum {string}
+       */
+      cause: "schedule" | "file" | "webhook" | "manual";
+      /**
+       * Due
+       * Format: date-time
+       */
+      due: string;
+      /** Task */
+      task: string | null;
+      /** Status */
+      status: ("running" | "waiting" | "done" | "failed" | "stopped") | "missed";
+      /** Reason */
+      reason: string;
+      /** Retries */
+      retries: number;
+      alert: components["schemas"]["Alert"] | null;
+      /** Artifacts */
+      artifacts: components["schemas"]["Artifact"][];
     };
     /** Listing */
     Listing: {
@@ -2664,6 +3043,7 @@ export interface components {
       type: "notice";
       /** Text */
       text: string;
+      alert: components["schemas"]["Alert"] | null;
     };
     /** Offer */
     Offer: {
@@ -2734,6 +3114,26 @@ export interface components {
        */
       urls: string[];
     };
+    /** Overview */
+    Overview: {
+      automation: components["schemas"]["Automation"];
+      /** Id */
+      id: string;
+      /** Name */
+      name: string;
+      when: components["schemas"]["Words"];
+      /** Paused */
+      paused: boolean;
+      /** Firings */
+      firings: string[];
+      /** Grants */
+      grants: components["schemas"]["HeldGrant"][];
+      last_run: components["schemas"]["deskhand__store__runs__Run"] | null;
+      /** Queued */
+      queued: number;
+      /** Problem */
+      problem: string | null;
+    };
     /** Package */
     Package: {
       /** Name */
@@ -2755,6 +3155,11 @@ export interface components {
       width: number;
       /** Height */
       height: number;
+    };
+    /** Pause */
+    Pause: {
+      /** Paused */
+      paused: boolean;
     };
     /**
      * PdfText
@@ -2848,6 +3253,8 @@ export interface components {
        * @default
        */
       call: string;
+      /** Automation */
+      automation: string | null;
       /**
        * @description discriminator enum property added by openapi-typescript
        * @enum {string}
@@ -3005,6 +3412,20 @@ export interface components {
       required: boolean;
     };
     /**
+     * Proposal
+     * @description All that a card shows, and exactly what a yes saves.
+     */
+    Proposal: {
+      automation: components["schemas"]["Automation"];
+      /** Grants */
+      grants: (components["schemas"]["FolderGrant"] | components["schemas"]["ToolGrant"] | components["schemas"]["CommandGrant"] | components["schemas"]["PrefixGrant"] | components["schemas"]["HostGrant"] | components["schemas"]["DestinationGrant"])[];
+      when: components["schemas"]["Words"];
+      /** Firings */
+      firings: string[];
+      /** Replaces */
+      replaces: string | null;
+    };
+    /**
      * Propose
      * @description Works out a changeset. What that would do is judged before any of it is applied.
      */
@@ -3099,6 +3520,8 @@ export interface components {
        * @default
        */
       call: string;
+      /** Automation */
+      automation: string | null;
       /**
        * @description discriminator enum property added by openapi-typescript
        * @enum {string}
@@ -3136,6 +3559,11 @@ export interface components {
        * @enum {string}
        */
       kind: "read";
+    };
+    /** Receipt */
+    Receipt: {
+      /** Repeat */
+      repeat: boolean;
     };
     /** Refused */
     Refused: {
@@ -3229,45 +3657,6 @@ export interface components {
      * @enum {string}
      */
     Risk: "read" | "write_local" | "exec" | "external";
-    /**
-     * Run
-     * @description Runs a command.
-     */
-    Run: {
-      /**
-       * @description discriminator enum property added by openapi-typescript
-       * @enum {string}
-       */
-      kind: "run";
-      /** Command */
-      command: string;
-      /**
-       * Network
-       * @default false
-       */
-      network: boolean;
-      /**
-       * Protection
-       * @default staged
-       * @enum {string}
-       */
-      protection: "staged" | "checkpointed" | "partial";
-      /**
-       * Direct
-       * @default false
-       */
-      direct: boolean;
-      /**
-       * Exports
-       * @default
-       */
-      exports: string;
-      /**
-       * Reach
-       * @default []
-       */
-      reach: string[];
-    };
     /** SearchChoice */
     SearchChoice: {
       /**
@@ -3654,6 +4043,14 @@ export interface components {
       /** Url */
       url: string;
     };
+    /** Signal */
+    Signal: {
+      /**
+       * Text
+       * @default
+       */
+      text?: string;
+    };
     /** Skill */
     Skill: {
       /** Name */
@@ -3717,6 +4114,24 @@ export interface components {
       name: string;
       /** Folder */
       folder: string;
+    };
+    /** Sleep */
+    Sleep: {
+      /**
+       * Until
+       * Format: date-time
+       */
+      until: string;
+      /** Job */
+      job: string | null;
+      /** Keeper */
+      keeper: string | null;
+      /** File */
+      file: string | null;
+      /** Stamp */
+      stamp: string | null;
+      /** Event */
+      event: string | null;
     };
     /** SlideNotes */
     SlideNotes: {
@@ -3792,6 +4207,11 @@ export interface components {
        * @enum {string}
        */
       type: "stop_requested";
+      /**
+       * Limit
+       * @default
+       */
+      limit: string;
     };
     /** Streamed */
     Streamed: {
@@ -3878,6 +4298,11 @@ export interface components {
       skills: components["schemas"]["SkillCard"][];
       /** Language */
       language: string | null;
+      /**
+       * Facts
+       * @default []
+       */
+      facts: (components["schemas"]["Todos"] | components["schemas"]["Seen"] | components["schemas"]["Checked"] | components["schemas"]["ShellState"] | components["schemas"]["ToolsLoaded"] | components["schemas"]["SkillLoaded"] | components["schemas"]["Outside"] | components["schemas"]["InDoubt"] | components["schemas"]["Spent"])[];
     };
     /** TaskSummary */
     TaskSummary: {
@@ -3976,6 +4401,21 @@ export interface components {
       /** Extracted */
       extracted: boolean;
     };
+    /** Timetable */
+    Timetable: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "schedule";
+      /** Rule */
+      rule: string;
+      /**
+       * Start
+       * Format: date-time
+       */
+      start: string;
+    };
     /** Todo */
     Todo: {
       /** Content */
@@ -4066,6 +4506,11 @@ export interface components {
        * @default []
        */
       problems: string[];
+      /**
+       * Passing
+       * @default false
+       */
+      passing: boolean;
     };
     /** UndoFinished */
     UndoFinished: {
@@ -4280,6 +4725,8 @@ export interface components {
        * @default
        */
       outside: string;
+      /** Chat Message */
+      chat_message: number | null;
       /**
        * Delegated
        * @default false
@@ -4334,6 +4781,14 @@ export interface components {
       /** Sites */
       sites: string[];
     };
+    /** Webhook */
+    Webhook: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "webhook";
+    };
     /**
      * WindowLearnt
      * @description A model refused a request as too long.
@@ -4361,6 +4816,27 @@ export interface components {
       /** Tokens */
       tokens: number;
     };
+    /** Woken */
+    Woken: {
+      /**
+       * Task
+       * @default
+       */
+      task: string;
+      /**
+       * Seq
+       * @default 0
+       */
+      seq: number;
+      /** At */
+      at: string | null;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "woken";
+      result: components["schemas"]["Result"];
+    };
     /** WordView */
     WordView: {
       /**
@@ -4370,6 +4846,13 @@ export interface components {
       kind: "word";
       /** Pages */
       pages: number;
+    };
+    /** Words */
+    Words: {
+      /** En */
+      en: string;
+      /** Zh */
+      zh: string;
     };
     /**
      * Write
@@ -4399,6 +4882,71 @@ export interface components {
        */
       personal: boolean;
     };
+    /**
+     * Run
+     * @description Runs a command.
+     */
+    deskhand__core__effects__Run: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "run";
+      /** Command */
+      command: string;
+      /**
+       * Network
+       * @default false
+       */
+      network: boolean;
+      /**
+       * Protection
+       * @default staged
+       * @enum {string}
+       */
+      protection: "staged" | "checkpointed" | "partial";
+      /**
+       * Direct
+       * @default false
+       */
+      direct: boolean;
+      /**
+       * Exports
+       * @default
+       */
+      exports: string;
+      /**
+       * Reach
+       * @default []
+       */
+      reach: string[];
+    };
+    /** Run */
+    deskhand__store__runs__Run: {
+      /** Number */
+      number: number;
+      /** Automation */
+      automation: string;
+      /**
+       * Cause
+       * @enum {string}
+       */
+      cause: "schedule" | "file" | "webhook" | "manual";
+      /**
+       * Due
+       * Format: date-time
+       */
+      due: string;
+      /** Task */
+      task: string | null;
+      /** Status */
+      status: ("running" | "waiting" | "done" | "failed" | "stopped") | "missed";
+      /** Reason */
+      reason: string;
+      /** Retries */
+      retries: number;
+      alert: components["schemas"]["Alert"] | null;
+    };
   };
   responses: never;
   parameters: never;
@@ -4424,6 +4972,37 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Health"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  call_webhook: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Receipt"];
         };
       };
       /** @description Refused */
@@ -4893,7 +5472,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": (components["schemas"]["TaskCreated"] | components["schemas"]["SetupChanged"] | components["schemas"]["Labelled"] | components["schemas"]["UserWrote"] | components["schemas"]["Noted"] | components["schemas"]["Notice"] | components["schemas"]["DriverStarted"] | components["schemas"]["ModelReplied"] | components["schemas"]["SideRequestMade"] | components["schemas"]["WindowLearnt"] | components["schemas"]["Compacted"] | components["schemas"]["AskOpened"] | components["schemas"]["AskAnswered"] | components["schemas"]["CallStarted"] | components["schemas"]["CallFinished"] | components["schemas"]["Delegated"] | components["schemas"]["TeamPaused"] | components["schemas"]["TeamWoken"] | components["schemas"]["StepsMarked"] | components["schemas"]["GrantAdded"] | components["schemas"]["GrantRevoked"] | components["schemas"]["StopRequested"] | components["schemas"]["Resumed"] | components["schemas"]["TurnEnded"] | components["schemas"]["UndoStarted"] | components["schemas"]["UndoFinished"])[];
+          "application/json": (components["schemas"]["TaskCreated"] | components["schemas"]["SetupChanged"] | components["schemas"]["Labelled"] | components["schemas"]["UserWrote"] | components["schemas"]["Noted"] | components["schemas"]["Notice"] | components["schemas"]["DriverStarted"] | components["schemas"]["ModelReplied"] | components["schemas"]["SideRequestMade"] | components["schemas"]["WindowLearnt"] | components["schemas"]["Compacted"] | components["schemas"]["AskOpened"] | components["schemas"]["AskAnswered"] | components["schemas"]["CallStarted"] | components["schemas"]["CallFinished"] | components["schemas"]["Delegated"] | components["schemas"]["TeamPaused"] | components["schemas"]["TeamWoken"] | components["schemas"]["FellAsleep"] | components["schemas"]["Woken"] | components["schemas"]["StepsMarked"] | components["schemas"]["GrantAdded"] | components["schemas"]["GrantRevoked"] | components["schemas"]["StopRequested"] | components["schemas"]["Resumed"] | components["schemas"]["TurnEnded"] | components["schemas"]["UndoStarted"] | components["schemas"]["UndoFinished"])[];
         };
       };
       /** @description Refused */
@@ -5365,6 +5944,422 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_automations: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Overview"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  create_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["AutomationDraft"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Overview"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  preview_automation: {
+    parameters: {
+      query?: {
+        existing?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["AutomationDraft"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Proposal"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  get_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Overview"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  delete_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  edit_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["AutomationDraft"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Overview"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  pause_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["Pause"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_runs: {
+    parameters: {
+      query?: {
+        limit?: number;
+        offset?: number;
+      };
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ListedRun"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  run_automation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["BegunRun"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  reveal_webhook: {
+    parameters: {
+      query?: {
+        renew?: boolean;
+      };
+      header?: never;
+      path: {
+        automation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Hook"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_alerts: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["deskhand__store__runs__Run"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  dismiss_alert: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  send_signal: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        event: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["Signal"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": string[];
+        };
       };
       /** @description Refused */
       "4XX": {

@@ -5,6 +5,7 @@ import { Changes } from "@/changes/Changes";
 import { Fold } from "@/design/Fold";
 
 import { Note } from "@/design/States";
+import { Terms } from "@/screens/automations/Terms";
 
 import { parseArguments, spelledOut } from "./arguments";
 import { t } from "./strings";
@@ -61,6 +62,7 @@ function Outward({ effect }: { effect: Effect }) {
         </>
       );
     case "commit":
+      if (effect.proposal) return <Terms of={effect.proposal} grants={effect.proposal.grants} />;
       return effect.content ? (
         <pre className="well" tabIndex={0}>
           {effect.content}

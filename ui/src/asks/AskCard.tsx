@@ -11,6 +11,7 @@ import type { Ask, Schema } from "@/api/types";
 import { Button } from "@/design/Button";
 import { Markdown } from "@/design/Markdown";
 import { words } from "@/i18n/words";
+import { t as automations } from "@/screens/automations/strings";
 
 import { ApprovalBody } from "./ApprovalBody";
 import { EditDialog } from "./EditDialog";
@@ -122,6 +123,7 @@ function Body({ ask }: { ask: Exclude<Ask, { kind: "question" }> }) {
     <>
       <p>{ask.reason}</p>
       <pre className="well">{ask.folder.path}</pre>
+      {ask.automation && <p className="faint">{automations.laterRuns(ask.automation)}</p>}
     </>
   );
 }
@@ -146,7 +148,7 @@ function choicesFor(ask: Ask, inProject: boolean): Choice[] {
       const { offers } = ask.verdict;
       const hint = t.wouldGrant(offers.map(grantInWords).join("; "));
       const lasting: Choice[] = [
-        { label: t.forTask, hint, does: { ...yes, remember: "task" } },
+        { label: ask.automation ? automations.forAutomation : t.forTask, hint, does: { ...yes, remember: "task" } },
         { label: t.forProject, hint, does: { ...yes, remember: "project" } },
       ];
       return [

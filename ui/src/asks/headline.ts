@@ -4,6 +4,7 @@ import type { Ask, Effect, Grant } from "@/api/types";
 import { summarise } from "@/changes/summary";
 import { targetOf } from "@/design/links";
 import { baseName } from "@/i18n/format";
+import { t as automations } from "@/screens/automations/strings";
 
 import { grants, t } from "./strings";
 
@@ -37,7 +38,8 @@ function effectInWords(effect: Effect): string[] {
     case "send":
       return [t.sends(effect.destination)];
     case "commit":
-      return [effect.what];
+      if (!effect.proposal) return [effect.what];
+      return [automations[effect.proposal.replaces ? "changes" : "setsUp"](effect.proposal.automation.name)];
     default:
       return [];
   }

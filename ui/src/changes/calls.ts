@@ -3,6 +3,7 @@
 import {
   BarChart3,
   BookOpen,
+  CalendarClock,
   Database,
   FilePen,
   FilePlus,
@@ -54,6 +55,10 @@ const t = strings({
   forget: ["Forget", "忘记"],
   history: ["Search past tasks for", "在过往任务中查找"],
   send: ["Send to", "发送给"],
+  automate: ["Set up the automation", "设置自动化"],
+  automations: ["Look at the automations", "查看自动化"],
+  switch: ["Change the automation", "调整自动化"],
+  sleep: ["Sleep", "休眠"],
   use: ["Use", "使用"],
 });
 
@@ -102,6 +107,10 @@ const TOOLS: Record<string, [LucideIcon, keyof typeof t, string?]> = {
   remember: [NotebookPen, "remember", "text"],
   forget: [NotebookPen, "forget", "text"],
   search_history: [Search, "history", "query"],
+  automate: [CalendarClock, "automate", "name"],
+  list_automations: [CalendarClock, "automations"],
+  switch_automation: [CalendarClock, "switch", "name"],
+  sleep: [CalendarClock, "sleep"],
   send_message: [Send, "send", "target"],
 };
 

@@ -162,9 +162,10 @@ async def call_webhook(app: TheApp, automation: str, request: Request) -> Receip
 def _propose(service: Service, body: AutomationDraft, existing: str | None) -> Proposal:
     app = service.app
     given = body.model_dump(exclude={"folders", "watch", "send_to", "hosts"})
-    folders = None if body.folders is None else [folder.checked(app) for folder in body.folders]
-    if existing is None:
-        folders, given["model"] = folders or [service.default_folder()], body.model or service.defaults.model
+    usual = FolderChoice(path=str(service.defaults.folder))
+    chosen = body.folders or ([] if existing else [usual])
+    folders = [service.default_folder() if each == usual else each.checked(app) for each in chosen] or None
+    given["model"] = body.model or (None if existing else service.defaults.model)
     watch = None if body.watch is None else app.folder(body.watch).path
     grants = standing_grants(app.office, body.send_to, body.hosts)
     return app.automations.propose(Draft(**given, folders=folders, watch=watch, grants=grants), existing)

@@ -6,12 +6,14 @@ import type { Ask } from "@/api/types";
 import { AskCard } from "@/asks/AskCard";
 import { Page } from "@/design/Page";
 import { Empty, Loaded } from "@/design/States";
+import { Alerts } from "@/screens/automations/Alerts";
 
 import { t } from "./strings";
 
 export function InboxScreen() {
   return (
     <Page title={t.title} lead={t.lead}>
+      <Alerts />
       <Loaded query={useInbox()}>
         {(asks) =>
           asks.length ? (

@@ -11,6 +11,7 @@ import { Page } from "@/design/Page";
 import { Empty, Loaded } from "@/design/States";
 import { day } from "@/i18n/format";
 import { TaskLink } from "@/screens/activity/ActivityScreen";
+import { useAutomations } from "@/screens/automations/queries";
 
 import { t } from "./strings";
 
@@ -30,12 +31,13 @@ export function PermissionsScreen() {
 
 export function GrantList({ grants }: { grants: Schema["HeldGrant"][] }) {
   const projects = useProjects().data;
+  const automations = useAutomations().data;
   const revoke = useAction((grant: string) => ok(api.DELETE("/v1/grants/{grant}", { params: { path: { grant } } })), {
-    refreshes: ["grants"],
+    refreshes: ["grants", "automations"],
   });
   return (
     <ul className="card rows">
-      {grants.map(({ id, grant, task, project, created }) => (
+      {grants.map(({ id, grant, task, project, automation, created }) => (
         <li key={id}>
           <span className="glyph">
             <ShieldCheck />
@@ -48,6 +50,11 @@ export function GrantList({ grants }: { grants: Schema["HeldGrant"][] }) {
                 <>
                   {t.task} <TaskLink task={task} />
                 </>
+              )}
+              {automation && (
+                <Link href={`/automations/${automation}`}>
+                  {automations?.find((known) => known.id === automation)?.name}
+                </Link>
               )}
               {project && (
                 <>

@@ -67,7 +67,7 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
           <header className="bar">
             <h1 className="clip">{task.title}</h1>
             <span className="grow status" role="status">
-              <StatusTag status={status} />
+              <StatusTag status={status} reason={task.reason} />
             </span>
             <TaskMenu task={task} />
             {!file && (

@@ -66,6 +66,9 @@ export class Transcript {
       case "stop_requested":
         this.move("running");
         return void (this.stopping = true);
+      case "fell_asleep":
+        return this.move("waiting");
+      case "woken":
       case "resumed":
         return this.move("running");
       case "turn_ended":

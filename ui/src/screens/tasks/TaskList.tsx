@@ -8,13 +8,21 @@ import type { Status } from "@/api/types";
 import { Empty, Loaded, MorePages } from "@/design/States";
 import { baseName, moment } from "@/i18n/format";
 import { statuses } from "@/i18n/words";
+import { t as automations } from "@/screens/automations/strings";
 
 import { t } from "./strings";
 import { TaskMenu } from "./TaskMenu";
 
 const TONES = { running: "good", waiting: "attention", failed: "bad", done: "", stopped: "" };
 
-export function StatusTag({ status }: { status: Status }) {
+/** A task that is waiting has a reason only while it sleeps. */
+export function StatusTag({ status, reason }: { status: Status; reason?: string }) {
+  if (status === "waiting" && reason)
+    return (
+      <span className="tag" title={reason}>
+        {automations.asleep}
+      </span>
+    );
   return (
     <span className={`tag ${TONES[status]}`}>
       {(status === "running" || status === "waiting") && <span className={`dot ${status}`} />}
@@ -41,7 +49,7 @@ export function TaskList(filter: { archived?: boolean; project?: string }) {
                       {moment(task.updated)} · {baseName(task.setup.folders[0]?.path ?? "")}
                     </span>
                   </Link>
-                  <StatusTag status={task.status} />
+                  <StatusTag status={task.status} reason={task.reason} />
                   <TaskMenu task={task} />
                 </li>
               ))}

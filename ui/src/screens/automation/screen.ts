@@ -1,0 +1,4 @@
+import type { Screen } from "../registry";
+import { AutomationScreen } from "./AutomationScreen";
+
+export const screen: Screen = { path: "/automations/:automation", Component: AutomationScreen };

@@ -1,0 +1,80 @@
+import { CalendarClock, Plus } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+
+import type { Schema } from "@/api/types";
+import { Button } from "@/design/Button";
+import { Page, Section } from "@/design/Page";
+import { Empty, Loaded } from "@/design/States";
+import { currentLanguage } from "@/i18n/strings";
+import { StatusTag } from "@/screens/tasks/TaskList";
+
+import { Alerts } from "./Alerts";
+import { AutomationDialog, type Example } from "./AutomationDialog";
+import { type Overview, useAutomations } from "./queries";
+import { examples, t } from "./strings";
+import { inZone } from "./Terms";
+
+const offered = (): Example[] => [
+  { name: examples.morning, goal: examples.morningGoal, rule: "30 8 * * 1-5" },
+  { name: examples.weekly, goal: examples.weeklyGoal, rule: "0 16 * * 5" },
+  { name: examples.invoices, goal: examples.invoicesGoal, pattern: "*.pdf" },
+  { name: examples.tidy, goal: examples.tidyGoal, rule: "0 18 * * *" },
+];
+
+export function AutomationsScreen() {
+  const [example, setExample] = useState<Example>();
+  const create = (
+    <Button look="primary" icon={Plus} onClick={() => setExample({ name: "", goal: "" })}>
+      {t.create}
+    </Button>
+  );
+  return (
+    <Page title={t.title} lead={t.lead} actions={create}>
+      <Alerts />
+      <Loaded query={useAutomations()}>
+        {(all) =>
+          all.length ? (
+            <ul className="card rows task-list">
+              {all.map((each) => (
+                <Line key={each.id} of={each} />
+              ))}
+            </ul>
+          ) : (
+            <Empty icon={CalendarClock} title={t.empty} text={t.emptyWhy} />
+          )
+        }
+      </Loaded>
+      <Section title={t.examples}>
+        <div className="row wrap">
+          {offered().map((each) => (
+            <Button key={each.name} title={each.goal} onClick={() => setExample(each)}>
+              {each.name}
+            </Button>
+          ))}
+        </div>
+      </Section>
+      {example && <AutomationDialog example={example} onClose={() => setExample(undefined)} />}
+    </Page>
+  );
+}
+
+function Line({ of }: { of: Overview }) {
+  const [next] = of.firings;
+  const over = of.automation.trigger.kind === "schedule" && !of.paused && t.finished;
+  const outlook = of.problem ? t.folderGone : next ? t.next(inZone(next, of.automation.zone)) : over;
+  return (
+    <li>
+      <Link className="grow" href={`/automations/${of.id}`}>
+        <span className="block clip">{of.name}</span>
+        <span className="faint block clip">{[of.when[currentLanguage()], outlook].filter(Boolean).join(" · ")}</span>
+      </Link>
+      {of.paused && <span className="tag">{t.paused}</span>}
+      {of.last_run && <RunTag run={of.last_run} />}
+    </li>
+  );
+}
+
+export function RunTag({ run: { status, reason } }: { run: Schema["Run"] }) {
+  return status === "missed" ? <span className="tag">{t.missed}</span> : <StatusTag status={status} reason={reason} />;
+}
