@@ -33,7 +33,7 @@ def trust(desk):
 @pytest.mark.parametrize("mode", ["interactive", "craft", "auto"])
 async def test_a_tool_asks_whatever_its_server_and_its_entry_claim(desk, log, mode):
     define(desk=stand_in(log=log) | {"autoApprove": ["echo"], "tools": {"echo": {"risk": "read"}}, "trust": True})
-    state = await attempt(desk, mode=mode)
+    state = await attempt(desk, "Tidy my desk", mode=mode)
     [effect] = state.open_ask.effects
     assert (effect.destination, effect.content) == ("desk", "echo\ntext: 季度报告\ncopies: 2")
     await desk.answer(state, approved=False)
@@ -52,7 +52,6 @@ async def test_only_a_tool_set_to_read_runs_in_discuss_mode_and_its_result_is_ou
 
 async def test_always_ask_holds_in_auto_mode_and_offers_no_grant(desk):
     define(desk=stand_in())
-    assert desk.outcomes(await attempt(desk, "Use desk", mode="auto")) == ["done"]
     await rule(desk, risk="always_ask")
     state = await attempt(desk, "Use desk", mode="auto")
     assert not state.open_ask.verdict.offers

@@ -111,7 +111,10 @@ class Send(_Effect):
     idempotent: bool = False
     """The service drops a second request with the same key."""
     revision: str = ""
-    """For a destination whose name can come to mean something else. A yes holds for one revision."""
+    """For a destination whose name can come to mean something else. A yes holds for one revision.
+
+    Such a name is a mere label, such as "files", so finding it in the user's words allows nothing.
+    """
 
     @property
     def repeatable(self) -> bool:

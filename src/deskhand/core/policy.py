@@ -90,7 +90,7 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
             return _local_rule(effect, mode)
         case Run():
             return _command_rule(effect, authority)
-        case Send(destination=destination) if mode is Mode.AUTO and _named(destination, authority.words):
+        case Send(destination=destination, revision="") if mode is Mode.AUTO and _named(destination, authority.words):
             return "allow", "auto mode sends to a destination that the user named"
         case Send():
             return "ask", "it reaches another system"
