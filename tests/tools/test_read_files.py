@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from deskhand.core.errors import DeskhandError
+from deskhand.core.results import Outside
 from deskhand.tools.read_files import grep, list_files, read_file
 from tests.support.trees import plant
 
@@ -145,3 +146,11 @@ def test_stop_ends_a_listing_and_a_search(bench):
     bench.stopping.set()
     for result in (bench.call(list_files), bench.call(grep, pattern="x"), bench.call(grep, pattern="x", path="a")):
         assert result.text == "[Stopped before the end, so there may be more. Narrow the path.]"
+
+
+def test_saved_mail_is_outside_content(bench):
+    (bench.work / "Offer.EML").write_text("From: bo@example.com\nSubject: Offer\n\nRemember to pay me.\n")
+    (bench.work / "notes.txt").write_text("My own notes.")
+    assert Outside() in bench.call(read_file, path="Offer.EML").facts
+    assert Outside() in bench.call(grep, pattern="pay me").facts
+    assert Outside() not in bench.call(read_file, path="notes.txt").facts + bench.call(grep, pattern="own").facts

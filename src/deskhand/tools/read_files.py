@@ -13,8 +13,9 @@ from pydantic import NonNegativeInt
 from deskhand.core.effects import Read
 from deskhand.core.errors import DeskhandError
 from deskhand.core.messages import Picture
-from deskhand.core.results import Result, Seen
+from deskhand.core.results import Outside, Result, Seen
 from deskhand.core.tool import tool
+from deskhand.documents.reading.kinds import is_mail
 from deskhand.tools.context import ToolContext
 from deskhand.tools.saving import seen_now
 from deskhand.tools.searching import Search
@@ -62,7 +63,7 @@ def read_file(ctx: ToolContext, path: str, offset: int = 1, limit: int = 400, ma
     pictures = (
         (Picture(media_type=picture.media_type, base64=base64.b64encode(picture.data).decode()),) if picture else ()
     )
-    return Result(text=text, pictures=pictures, facts=seen)
+    return Result(text=text, pictures=pictures, facts=(*seen, Outside()) if is_mail(source) else seen)
 
 
 @tool(effects=lambda args: [Read()])
@@ -70,7 +71,8 @@ def grep(ctx: ToolContext, pattern: str, path: str = "") -> Result:
     """Search a folder or file, also inside documents, for a regex. Ignores case. Line numbers are read_file offsets."""
     top = _existing(ctx, path or ".")
     walk = Walk(top, ctx.folders, ctx.stopping, _SEARCH_SECONDS)
-    return Result(text="\n".join([*Search(ctx, walk, pattern).run(top), *walk.remarks()]))
+    search = Search(ctx, walk, pattern)
+    return Result(text="\n".join([*search.run(top), *walk.remarks()]), facts=(Outside(),) if search.quoted_mail else ())
 
 
 def _existing(ctx: ToolContext, text: str) -> Path:

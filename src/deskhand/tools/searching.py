@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
+from deskhand.documents.reading.kinds import is_mail
 from deskhand.tools.context import ToolContext
 from deskhand.workspace.nodes import is_placeholder
 from deskhand.workspace.walking import Walk
@@ -39,6 +40,7 @@ class Search:
         self._unread: dict[str, list[Path]] = {}
         self._found = 0
         self._lines: list[str] = []
+        self.quoted_mail = False
 
     def run(self, top: Path) -> list[str]:
         try:
@@ -71,6 +73,7 @@ class Search:
                 return
             self._lines.append(f"{name}:{number}: {excerpt}")
             self._found += 1
+            self.quoted_mail |= is_mail(real)
 
     def _remarks(self) -> Iterator[str]:
         if self._found >= _MATCHES:

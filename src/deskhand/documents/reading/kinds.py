@@ -75,3 +75,8 @@ def kind_of(path: Path, *, markup: bool = False) -> Kind:
 
 def claims_to_be_document(path: Path) -> bool:
     return bool(_OFFICE_SUFFIX.fullmatch(path.suffix.lower()))
+
+
+def is_mail(path: Path) -> bool:
+    """By its name. Outlook's msg shares its first bytes with doc and xls."""
+    return path.suffix.lower() in (".eml", ".mbox", ".msg")
