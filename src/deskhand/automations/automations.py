@@ -24,7 +24,7 @@ from deskhand.runtime.tasks import MAX_MESSAGE_LENGTH, NoModelError
 from deskhand.store.audit import AuditEntry
 from deskhand.store.automations import Standing
 from deskhand.store.grants import HeldGrant
-from deskhand.store.runs import Run
+from deskhand.store.runs import RunEntry
 
 DEFAULT_MAX_COST = 2.0
 DEFAULT_MAX_MINUTES = 30
@@ -66,7 +66,7 @@ class Overview(Value):
     firings: tuple[datetime, ...]
     """The next three."""
     grants: tuple[HeldGrant, ...]
-    last_run: Run | None
+    last_run: RunEntry | None
     queued: int
     """Firings that wait for their turn."""
     problem: Text | None

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Literal
 
 from deskhand.core import events as e
-from deskhand.core.automations import Alert
+from deskhand.core.automations import Alert, Trouble
+from deskhand.core.effects import Risk
 from deskhand.core.state import TaskState
 from deskhand.runtime.parts import Parts
 from deskhand.runtime.tasks import Tasks
@@ -19,7 +19,7 @@ _LATEST_RETRY = timedelta(hours=6)
 _LONGEST_STEP = timedelta(minutes=1)
 """A longer gap between two looks means that the machine slept, which is not time at work."""
 
-_SAYS = {"waiting": "is waiting for you", "failed": "failed", "stopped": "did not finish"}
+_SAYS = {"waiting": "is waiting for you", "failed": "failed", "stopped": "did not finish", "flawed": "ended with a problem"}
 
 
 class Minder:
@@ -42,6 +42,8 @@ class Minder:
                     self._limit_time(run, step)
                 case "waiting":
                     self._mind_ask(run, now)
+                case "done" if flaws := _flaws(self._parts.store.log.read(run.task)):
+                    self._tell(run, "flawed", " ".join(flaws), self._runs.close)
                 case "done":
                     self._runs.close(run)
                 case _:
@@ -91,7 +93,7 @@ class Minder:
         self._drive(run.task)
 
     def _tell(
-        self, run: OpenRun, about: Literal["waiting", "failed", "stopped"], reason: str, note: Callable[[OpenRun], None]
+        self, run: OpenRun, about: Trouble, reason: str, note: Callable[[OpenRun], None]
     ) -> None:
         name = self._parts.store.automations.get(run.automation).automation.name
         alert = Alert(automation=run.automation, name=name, about=about, reason=reason)
@@ -108,6 +110,18 @@ class Minder:
             return events
 
         journal.decide(unless_moved)
+
+
+def _flaws(events: list[e.Event]) -> list[str]:
+    """A model may end cheerfully after its post was refused. Only the last call of each tool that sends counts."""
+    calls = [event for event in events if isinstance(event, e.CallFinished)]
+    outward = {call.tool: call for call in calls if call.verdict and call.verdict.risk is Risk.EXTERNAL}
+    ending = next(event for event in reversed(events) if isinstance(event, e.TurnEnded))
+    return [
+        *(f"{call.tool} may or may not have taken effect." for call in calls if call.outcome == "unknown"),
+        *(f"{call.tool} failed: {call.result.text[:200]}" for call in outward.values() if call.outcome == "failed"),
+        *ending.problems,
+    ]
 
 
 def _is_stopping(state: TaskState) -> bool:

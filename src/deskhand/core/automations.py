@@ -81,10 +81,14 @@ class Proposal(Value):
         return "\n".join(lines)
 
 
+Trouble = Literal["waiting", "failed", "stopped", "flawed"]
+"""A flawed run ended, but something that it was to send or deliver is missing or in doubt."""
+
+
 class Alert(Value):
     """A run needs the eye of somebody who was not watching."""
 
     automation: str
     name: Text
-    about: Literal["waiting", "failed", "stopped"]
+    about: Trouble
     reason: Text = ""

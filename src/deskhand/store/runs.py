@@ -14,7 +14,7 @@ from deskhand.store.database import Database
 Cause = Literal["schedule", "file", "webhook", "manual"]
 
 
-class Run(Value):
+class RunEntry(Value):
     number: int
     automation: str
     cause: Cause
@@ -125,14 +125,14 @@ class Runs:
     def close(self, run: OpenRun) -> None:
         self._database.execute("UPDATE runs SET phase = 'closed' WHERE number = ?", run.number)
 
-    def history(self, automation: str, *, limit: int = -1, offset: int = 0) -> list[Run]:
+    def history(self, automation: str, *, limit: int = -1, offset: int = 0) -> list[RunEntry]:
         """Newest first. A firing that is still waiting for its turn has not run, and is left out."""
         return self._where(
             "automation = ? AND phase IN ('missed', 'open', 'closed') ORDER BY number DESC LIMIT ? OFFSET ?",
             *(automation, limit, offset),
         )
 
-    def artifacts_of(self, run: Run) -> tuple[e.Artifact, ...]:
+    def artifacts_of(self, run: RunEntry) -> tuple[e.Artifact, ...]:
         query = "SELECT body FROM tasks JOIN events ON seq = moved_seq WHERE id = ?"
         last = e.parse_event(body) if (body := self._database.value(query, run.task)) else None
         return last.artifacts if isinstance(last, e.TurnEnded) else ()
@@ -146,7 +146,7 @@ class Runs:
         )
         return [task for (task,) in rows]
 
-    def alerting(self) -> list[Run]:
+    def alerting(self) -> list[RunEntry]:
         return self._where("alert IS NOT NULL ORDER BY number DESC")
 
     def dismiss(self, task: str) -> None:
@@ -165,14 +165,14 @@ class Runs:
         """The row stays, so that its firing is not claimed again."""
         self._database.execute("UPDATE runs SET phase = 'erased', task = NULL, alert = NULL WHERE task = ?", task)
 
-    def _where(self, condition: str, *values: object) -> list[Run]:
+    def _where(self, condition: str, *values: object) -> list[RunEntry]:
         rows = self._database.rows(
             "SELECT number, automation, cause, due, task, retries, alert, coalesce(status, 'missed') AS status,"
             f" coalesce(reason, '') AS reason FROM runs LEFT JOIN tasks ON tasks.id = task WHERE {condition}",
             *values,
         )
         return [
-            Run.model_validate({**row, "alert": row["alert"] and Alert.model_validate_json(row["alert"])})
+            RunEntry.model_validate({**row, "alert": row["alert"] and Alert.model_validate_json(row["alert"])})
             for row in rows
         ]
 

@@ -5457,6 +5457,8 @@ export interface operations {
         after?: number;
         /** @description Leaves out pictures and changesets, and shortens results. */
         brief?: boolean;
+        /** @description Takes in the events of the task's children. */
+        team?: boolean;
       };
       header?: never;
       path: {

@@ -6,11 +6,16 @@ import { targetOf } from "@/design/links";
 import { baseName } from "@/i18n/format";
 import { t as automations } from "@/screens/automations/strings";
 
+import { parseArguments } from "./arguments";
 import { grants, t } from "./strings";
 
 export function headline(ask: Ask): string {
   switch (ask.kind) {
     case "approval": {
+      if (ask.tool === "switch_automation") {
+        const { action, name } = parseArguments(ask.arguments);
+        return automations.switches(String(action), String(name));
+      }
       const phrases = [
         ...ask.effects.flatMap(effectInWords),
         ...(ask.changes.length ? [summarise(ask.changes, "would")] : []),

@@ -13,7 +13,7 @@ from deskhand.core.events import Artifact
 from deskhand.core.modes import Mode
 from deskhand.core.values import Text, Value
 from deskhand.server.service import BY, Body, FolderChoice, PageSize, Position, Service, TheApp, TheService
-from deskhand.store.runs import Run
+from deskhand.store.runs import RunEntry
 
 router = APIRouter(tags=["automations"])
 hooks = APIRouter(tags=["automations"])
@@ -48,7 +48,7 @@ class Signal(Body):
     text: Text = Field("", max_length=20_000)
 
 
-class ListedRun(Run):
+class ListedRun(RunEntry):
     artifacts: tuple[Artifact, ...]
 
 
@@ -127,7 +127,7 @@ async def reveal_webhook(app: TheApp, automation: str, renew: bool = False) -> H
 
 
 @router.get("/alerts")
-async def list_alerts(app: TheApp) -> list[Run]:
+async def list_alerts(app: TheApp) -> list[RunEntry]:
     """The runs that failed, did not finish or wait for you, until each is dismissed or goes on."""
     return app.store.runs.alerting()
 

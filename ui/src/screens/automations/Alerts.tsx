@@ -25,11 +25,11 @@ export function Alerts() {
     .filter((run) => run === runs.find((first) => first.automation === run.automation))
     .map(
       ({ task, automation, due, alert }) =>
-        alert && (
+        alert && alert.about !== "waiting" && (
           <Note key={task} tone="problem">
             <div className="row">
               <p className="grow">
-                <Link href={`/tasks/${task}`}>{(alert.about === "failed" ? t.failed : t.unfinished)(alert.name)}</Link>
+                <Link href={`/tasks/${task}`}>{t[alert.about](alert.name)}</Link>
                 {` · ${moment(due)}`}
                 <span className="block">{alert.reason}</span>
               </p>

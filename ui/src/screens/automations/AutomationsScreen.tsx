@@ -75,6 +75,6 @@ function Line({ of }: { of: Overview }) {
   );
 }
 
-export function RunTag({ run: { status, reason } }: { run: Schema["Run"] }) {
+export function RunTag({ run: { status, reason } }: { run: Schema["RunEntry"] }) {
   return status === "missed" ? <span className="tag">{t.missed}</span> : <StatusTag status={status} reason={reason} />;
 }

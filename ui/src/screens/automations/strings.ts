@@ -1,3 +1,4 @@
+import { sentence } from "@/i18n/format";
 import { strings } from "@/i18n/strings";
 
 export const t = strings({
@@ -23,7 +24,8 @@ export const t = strings({
   finished: ["No firing left", "已无后续执行"],
   next: [(at: string) => `Next: ${at}`, (at: string) => `下次：${at}`],
   failed: [(name: string) => `${name} failed`, (name: string) => `“${name}”运行失败`],
-  unfinished: [(name: string) => `${name} did not finish`, (name: string) => `“${name}”未能完成`],
+  flawed: [(name: string) => `${name} ended with a problem`, (name: string) => `“${name}”已结束，但有问题`],
+  stopped: [(name: string) => `${name} did not finish`, (name: string) => `“${name}”未能完成`],
   dismiss: ["Dismiss", "知道了"],
   pause: ["Pause", "暂停"],
   resume: ["Resume", "恢复"],
@@ -60,6 +62,10 @@ export const t = strings({
   noGrants: ["No standing permission", "没有长期权限"],
   setsUp: [(name: string) => `Sets up the automation “${name}”`, (name: string) => `设置自动化“${name}”`],
   changes: [(name: string) => `Changes the automation “${name}”`, (name: string) => `修改自动化“${name}”`],
+  switches: [
+    (action: string, name: string) => `${sentence(action)}s the automation “${name}”`,
+    (action: string, name: string) => `${{ pause: "暂停", resume: "恢复" }[action] ?? "删除"}自动化“${name}”`,
+  ],
   forAutomation: ["Allow for every run", "每次运行都允许"],
   laterRuns: [
     (name: string) => `Later runs of “${name}” get it too, like its other folders.`,

@@ -1,0 +1,57 @@
+"""One approval, and then three mornings with nobody there."""
+
+import pytest
+
+from deskhand.core.events import AskOpened
+from deskhand.core.grants import DestinationGrant
+from tests.support.model_server import call
+from tests.support.webhooks import WebhookServer
+
+
+async def test_three_mornings_with_no_ask_and_one_post_each(office, staging):
+    with WebhookServer("wecom-webhook") as team:
+        await office.app.channels.add(team.platform, team.values, name="team")
+        automate = call(
+            "automate",
+            name="Report",
+            instructions="Chart sales.csv, and post the total and the chart to team.",
+            schedule="30 8 * * 1-5",
+            time_zone="America/New_York",
+            send_to=["#Team"],
+        )
+        office.model.script(automate, "It is set up.")
+        await office.answer(await office.run("Every weekday at 08:30, build the sales report and post it to the team"))
+
+        charts = []
+        for morning in (1, 2, 3):
+            (office.folder / "sales.csv").write_text(f"region,revenue\nNorth,{morning}00\nSouth,50\n")
+            office.model.script(
+                call("run_shell", command="tail -n 2 sales.csv > latest.txt"),
+                call("create_chart", path="chart.png", sql="select region, revenue from 'sales.csv'"),
+                call("send_message", target="team", text=f"Revenue is {morning}50.", files=["chart.png"]),
+                "Posted the [chart](artifact:chart.png).",
+            )
+            await office.restart()
+            await office.after(hours=2)
+            assert office.outcomes(office.last_run()) == ["done"] * 3
+            assert not office.events(office.last_run(), AskOpened)
+            charts.append((office.folder / "chart.png").read_bytes())
+            await office.after(hours=22)
+
+    assert office.statuses() == ["done"] * 3
+    assert team.texts() == ["Revenue is 150.", "Revenue is 250.", "Revenue is 350."]
+    assert [shown.file[1] for shown in team.shown if shown.file] == charts
+    assert len(set(charts)) == 3
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("refuse", "send_message failed"), ("lost", "may or may not")])
+async def test_a_cheerful_reply_does_not_hide_a_post_that_went_wrong(office, fault, cause):
+    with WebhookServer("wecom-webhook") as team:
+        await office.app.channels.add(team.platform, team.values, name="team")
+        office.add(grants=[DestinationGrant(tool="send_message", destination="team")])
+        team.faults = [fault]
+        office.model.script(call("send_message", target="team", text="Up"), "All done!")
+        await office.after(hours=2)
+    [alert] = office.alerts()
+    assert alert.about == "flawed"
+    assert cause in alert.reason
