@@ -19,7 +19,12 @@ _LATEST_RETRY = timedelta(hours=6)
 _LONGEST_STEP = timedelta(minutes=1)
 """A longer gap between two looks means that the machine slept, which is not time at work."""
 
-_SAYS = {"waiting": "is waiting for you", "failed": "failed", "stopped": "did not finish", "flawed": "ended with a problem"}
+_SAYS = {
+    "waiting": "is waiting for you",
+    "failed": "failed",
+    "stopped": "did not finish",
+    "flawed": "ended with a problem",
+}
 
 
 class Minder:
@@ -92,9 +97,7 @@ class Minder:
         self._write(run, [e.StopRequested(limit=reason)], lambda run: None)
         self._drive(run.task)
 
-    def _tell(
-        self, run: OpenRun, about: Trouble, reason: str, note: Callable[[OpenRun], None]
-    ) -> None:
+    def _tell(self, run: OpenRun, about: Trouble, reason: str, note: Callable[[OpenRun], None]) -> None:
         name = self._parts.store.automations.get(run.automation).automation.name
         alert = Alert(automation=run.automation, name=name, about=about, reason=reason)
         self._write(run, [e.Notice(text=f"The automation “{name}” {_SAYS[about]}. {reason}", alert=alert)], note)

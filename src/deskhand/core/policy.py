@@ -94,6 +94,8 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
             return "allow", "auto mode sends to a destination that the user named"
         case Send():
             return "ask", "it reaches another system"
+        case Commit() if effect.proposal:
+            return "ask", "it will go on while nobody watches"
         case _:
             return "ask", "it cannot be taken back"
 

@@ -1493,7 +1493,7 @@ export interface components {
        * About
        * @enum {string}
        */
-      about: "waiting" | "failed" | "stopped";
+      about: "waiting" | "failed" | "stopped" | "flawed";
       /**
        * Reason
        * @default
@@ -1550,7 +1550,7 @@ export interface components {
        * Effects
        * @default []
        */
-      effects: (components["schemas"]["Read"] | components["schemas"]["Organise"] | components["schemas"]["Propose"] | components["schemas"]["Write"] | components["schemas"]["Delete"] | components["schemas"]["deskhand__core__effects__Run"] | components["schemas"]["Fetch"] | components["schemas"]["Send"] | components["schemas"]["Commit"])[];
+      effects: (components["schemas"]["Read"] | components["schemas"]["Organise"] | components["schemas"]["Propose"] | components["schemas"]["Write"] | components["schemas"]["Delete"] | components["schemas"]["Run"] | components["schemas"]["Fetch"] | components["schemas"]["Send"] | components["schemas"]["Commit"])[];
       /**
        * Changes
        * @default []
@@ -3128,7 +3128,7 @@ export interface components {
       firings: string[];
       /** Grants */
       grants: components["schemas"]["HeldGrant"][];
-      last_run: components["schemas"]["deskhand__store__runs__Run"] | null;
+      last_run: components["schemas"]["RunEntry"] | null;
       /** Queued */
       queued: number;
       /** Problem */
@@ -3657,6 +3657,71 @@ export interface components {
      * @enum {string}
      */
     Risk: "read" | "write_local" | "exec" | "external";
+    /**
+     * Run
+     * @description Runs a command.
+     */
+    Run: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      kind: "run";
+      /** Command */
+      command: string;
+      /**
+       * Network
+       * @default false
+       */
+      network: boolean;
+      /**
+       * Protection
+       * @default staged
+       * @enum {string}
+       */
+      protection: "staged" | "checkpointed" | "partial";
+      /**
+       * Direct
+       * @default false
+       */
+      direct: boolean;
+      /**
+       * Exports
+       * @default
+       */
+      exports: string;
+      /**
+       * Reach
+       * @default []
+       */
+      reach: string[];
+    };
+    /** RunEntry */
+    RunEntry: {
+      /** Number */
+      number: number;
+      /** Automation */
+      automation: string;
+      /**
+       * Cause
+       * @enum {string}
+       */
+      cause: "schedule" | "file" | "webhook" | "manual";
+      /**
+       * Due
+       * Format: date-time
+       */
+      due: string;
+      /** Task */
+      task: string | null;
+      /** Status */
+      status: ("running" | "waiting" | "done" | "failed" | "stopped") | "missed";
+      /** Reason */
+      reason: string;
+      /** Retries */
+      retries: number;
+      alert: components["schemas"]["Alert"] | null;
+    };
     /** SearchChoice */
     SearchChoice: {
       /**
@@ -4881,71 +4946,6 @@ export interface components {
        * @default false
        */
       personal: boolean;
-    };
-    /**
-     * Run
-     * @description Runs a command.
-     */
-    deskhand__core__effects__Run: {
-      /**
-       * @description discriminator enum property added by openapi-typescript
-       * @enum {string}
-       */
-      kind: "run";
-      /** Command */
-      command: string;
-      /**
-       * Network
-       * @default false
-       */
-      network: boolean;
-      /**
-       * Protection
-       * @default staged
-       * @enum {string}
-       */
-      protection: "staged" | "checkpointed" | "partial";
-      /**
-       * Direct
-       * @default false
-       */
-      direct: boolean;
-      /**
-       * Exports
-       * @default
-       */
-      exports: string;
-      /**
-       * Reach
-       * @default []
-       */
-      reach: string[];
-    };
-    /** Run */
-    deskhand__store__runs__Run: {
-      /** Number */
-      number: number;
-      /** Automation */
-      automation: string;
-      /**
-       * Cause
-       * @enum {string}
-       */
-      cause: "schedule" | "file" | "webhook" | "manual";
-      /**
-       * Due
-       * Format: date-time
-       */
-      due: string;
-      /** Task */
-      task: string | null;
-      /** Status */
-      status: ("running" | "waiting" | "done" | "failed" | "stopped") | "missed";
-      /** Reason */
-      reason: string;
-      /** Retries */
-      retries: number;
-      alert: components["schemas"]["Alert"] | null;
     };
   };
   responses: never;
@@ -6296,7 +6296,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": components["schemas"]["deskhand__store__runs__Run"][];
+          "application/json": components["schemas"]["RunEntry"][];
         };
       };
       /** @description Refused */

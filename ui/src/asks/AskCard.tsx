@@ -3,7 +3,7 @@
 import "./asks.css";
 
 import { FolderOpen, Hand, ListChecks, MessageCircleQuestion } from "lucide-react";
-import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 
 import { api, ok } from "@/api/client";
 import { useAction } from "@/api/queries";
@@ -22,11 +22,18 @@ const ICONS = { approval: Hand, question: MessageCircleQuestion, plan: ListCheck
 
 interface Choice {
   label: string;
-  hint?: string;
   does: Schema["NewAnswer"] | "edit" | "deny";
 }
 
-export function AskCard({ ask, inProject, takesFocus }: { ask: Ask; inProject: boolean; takesFocus?: boolean }) {
+interface AskCardProps {
+  ask: Ask;
+  inProject: boolean;
+  /** The child task that asks, where the card is shown under its lead. */
+  from?: ReactNode;
+  takesFocus?: boolean;
+}
+
+export function AskCard({ ask, inProject, from, takesFocus }: AskCardProps) {
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const [step, setStep] = useState<"edit" | "deny">();
@@ -44,7 +51,7 @@ export function AskCard({ ask, inProject, takesFocus }: { ask: Ask; inProject: b
 
   // It never takes the keyboard from a field, where the next key was meant as text.
   useEffect(() => {
-    if (takesFocus && document.activeElement === document.body) card.current?.focus({ preventScroll: true });
+    if (takesFocus && document.activeElement?.matches("body, main")) card.current?.focus({ preventScroll: true });
   }, [takesFocus]);
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -62,7 +69,8 @@ export function AskCard({ ask, inProject, takesFocus }: { ask: Ask; inProject: b
       <header id={id}>
         <p className="row">
           <Icon />
-          {t[ask.kind]}
+          <span className="fixed">{t[ask.kind]}</span>
+          {from && <span className="faint clip">{from}</span>}
         </p>
         <h2 dir="auto">{headline(ask)}</h2>
         {isUndoable(ask) && <p className="faint">{t.undoable}</p>}
@@ -88,15 +96,18 @@ export function AskCard({ ask, inProject, takesFocus }: { ask: Ask; inProject: b
               <Button
                 key={index}
                 look={index === 0 && ask.kind !== "question" ? "primary" : undefined}
-                title={choice.hint}
                 aria-keyshortcuts={`${index + 1}`}
-                onClick={() => choose(choice)}
+                // The second click of a double one would answer the next card, which has just taken this one's place.
+                onClick={(event) => event.detail < 2 && choose(choice)}
               >
                 {choice.label}
                 {index < 9 && <kbd aria-hidden>{index + 1}</kbd>}
               </Button>
             ))}
           </div>
+        )}
+        {ask.kind === "approval" && ask.verdict.offers.length > 0 && step !== "deny" && (
+          <p className="faint">{t.wouldGrant(ask.verdict.offers.map(grantInWords).join("; "))}</p>
         )}
         {ask.kind === "question" && (
           <Words
@@ -146,13 +157,13 @@ function choicesFor(ask: Ask, inProject: boolean): Choice[] {
       ];
     case "approval": {
       const { offers } = ask.verdict;
-      const hint = t.wouldGrant(offers.map(grantInWords).join("; "));
+      const standing = ask.effects.some((effect) => effect.kind === "commit" && effect.proposal);
       const lasting: Choice[] = [
-        { label: ask.automation ? automations.forAutomation : t.forTask, hint, does: { ...yes, remember: "task" } },
-        { label: t.forProject, hint, does: { ...yes, remember: "project" } },
+        { label: ask.automation ? automations.forAutomation : t.forTask, does: { ...yes, remember: "task" } },
+        { label: t.forProject, does: { ...yes, remember: "project" } },
       ];
       return [
-        { label: t.once, does: yes },
+        { label: standing ? automations.accept : t.once, does: yes },
         ...lasting.slice(0, offers.length ? 1 + Number(inProject) : 0),
         { label: words.edit, does: "edit" },
         { label: t.deny, does: "deny" },

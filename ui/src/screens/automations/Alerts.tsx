@@ -25,7 +25,8 @@ export function Alerts() {
     .filter((run) => run === runs.find((first) => first.automation === run.automation))
     .map(
       ({ task, automation, due, alert }) =>
-        alert && alert.about !== "waiting" && (
+        alert &&
+        alert.about !== "waiting" && (
           <Note key={task} tone="problem">
             <div className="row">
               <p className="grow">

@@ -27,8 +27,8 @@ export const inZone = (at: string, timeZone: string) =>
 export const whenInWords = ({ automation, when }: Timed) =>
   when[currentLanguage()] + (automation.trigger.kind === "schedule" ? ` (${automation.zone})` : "");
 
-export const firingsInWords = ({ automation, firings }: Timed) =>
-  firings.map((at) => inZone(at, automation.zone)).join(" · ");
+export const firingsInWords = ({ automation, firings }: Timed, between = " · ") =>
+  firings.map((at) => inZone(at, automation.zone)).join(between);
 
 /** Without `grants`, the caller lists them itself. */
 export function Terms({ of, grants }: { of: Timed; grants?: Grant[] }) {
@@ -40,7 +40,7 @@ export function Terms({ of, grants }: { of: Timed; grants?: Grant[] }) {
       {of.firings.length > 0 && (
         <>
           <dt>{t.nextFirings}</dt>
-          <dd>{firingsInWords(of)}</dd>
+          <dd>{firingsInWords(of, "\n")}</dd>
         </>
       )}
       {grants && (

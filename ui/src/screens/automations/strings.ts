@@ -66,6 +66,7 @@ export const t = strings({
     (action: string, name: string) => `${sentence(action)}s the automation “${name}”`,
     (action: string, name: string) => `${{ pause: "暂停", resume: "恢复" }[action] ?? "删除"}自动化“${name}”`,
   ],
+  accept: ["Set it up", "确认设置"],
   forAutomation: ["Allow for every run", "每次运行都允许"],
   laterRuns: [
     (name: string) => `Later runs of “${name}” get it too, like its other folders.`,
