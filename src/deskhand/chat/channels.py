@@ -9,6 +9,7 @@ from datetime import timedelta
 from deskhand.chat.interface import Connection, Person, Place, Platform
 from deskhand.chat.platforms import platform_named
 from deskhand.chat.targets import Target, alias_for, find_target
+from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError
 from deskhand.core.ids import new_id
 from deskhand.settings.schema import Settings
@@ -96,6 +97,21 @@ class Channels:
         )
         self._store.channels.change(channel.name, lambda _: {"members": (*others, member), "pairing": None})
         return member
+
+    def reach_at(self, name: str, person: str, chat: str) -> None:
+        """Notes a paired person's direct chat."""
+
+        def reached(member: Member) -> Member:
+            return member.model_copy(update={"chat": chat}) if member.id == person else member
+
+        self._store.channels.change(name, lambda channel: {"members": tuple(map(reached, channel.members))})
+
+    def configure(self, name: str, *, folder: Folder | None, mirror: bool | None, language: Language | None) -> Channel:
+        """None leaves a setting as it is."""
+        chosen = {"folder": folder and folder.path, "mirror": mirror, "language": language}
+        return self._store.channels.change(
+            name, lambda _: {k: value for k, value in chosen.items() if value is not None}
+        )
 
     def unpair(self, name: str, person: str) -> None:
         def without(channel: Channel) -> dict[str, object]:

@@ -10,6 +10,7 @@ import click
 from deskhand.cli import (
     audit,
     automations,
+    channels,
     doctor,
     inbox,
     keys,
@@ -39,7 +40,7 @@ from deskhand.core.errors import explain
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
         *(mcp.mcp, memory.memory, web.web),
-        automations.automations,
+        *(automations.automations, channels.channels),
         *(skills.skills, personas.personas, personas.prompts, plugins.plugins),
     ],
 )

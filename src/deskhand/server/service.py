@@ -12,6 +12,8 @@ from starlette.requests import HTTPConnection
 
 from deskhand.app import App
 from deskhand.automations.scheduler import Scheduler
+from deskhand.channels.bridge import Bridge
+from deskhand.channels.reception import Host
 from deskhand.core.changes import Folder
 from deskhand.core.modes import Mode
 from deskhand.documents.previews.previewer import Previewer
@@ -41,6 +43,7 @@ class Service:
         self.defaults = defaults
         self.drivers = Drivers(app)
         self.scheduler = Scheduler(app.parts, app.tasks, app.waker, self.drivers.drive)
+        self.bridge = Bridge(app, Host(self.drivers.drive, self.default_folder, defaults.model, defaults.mode))
         self.streams = Streams()
         self.uploads = Uploads(app.home.root / "uploads")
         self.download = ModelDownload(app)
@@ -50,7 +53,7 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         self.uploads.prune()
         with self.app.feed.listen(self.streams.hear):
-            async with self.drivers.at_work(), self.scheduler.at_work():
+            async with self.drivers.at_work(), self.bridge.at_work(), self.scheduler.at_work():
                 try:
                     yield
                 finally:

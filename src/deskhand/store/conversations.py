@@ -33,7 +33,10 @@ class Unread:
     conversation: int
     body: str
     last_post: int
-    """The last that had been sent there when the message came. Its writer cannot have seen a later one."""
+    """The last that had been sent there when the message came. Its writer cannot have seen a later one.
+
+    It is -1 for a message that had to wait, which answers no ask.
+    """
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,14 @@ class Conversations:
 
     def mark_read(self, message: int) -> None:
         self._database.execute("UPDATE chat_messages SET body = NULL WHERE id = ?", message)
+
+    def hold(self, message: int) -> bool:
+        """Notes that it has to wait. False if that was known."""
+        return bool(
+            self._database.rows(
+                "UPDATE chat_messages SET last_post = -1 WHERE id = ? AND last_post >= 0 RETURNING id", message
+            )
+        )
 
     def take_news(self) -> list[News]:
         """Call it in the transaction that queues the posts."""

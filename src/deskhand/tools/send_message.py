@@ -23,7 +23,7 @@ def send_message_tool(channels: Channels) -> Tool[ToolContext]:
     @tool(
         effects=lambda args: [Organise()],
         group="messages",
-        keywords="post notify chat group slack telegram feishu lark dingtalk wecom qq 发送 消息 通知 群 飞书 钉钉 企业微信",
+        keywords="post chat slack telegram feishu lark dingtalk wecom qq 发送 消息 通知 群 飞书 钉钉 企业微信",
     )
     async def send_message(
         ctx: ToolContext,

@@ -22,6 +22,7 @@ _RESOURCES = (
     "mcp",
     "know_how",
     "memory",
+    "channels",
     "web",
 )
 

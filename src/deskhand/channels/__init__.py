@@ -1,0 +1,1 @@
+"""The bridge between chats and tasks. The server runs it."""

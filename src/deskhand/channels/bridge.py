@@ -1,0 +1,98 @@
+"""Runs a line for each channel that listens, in one process at a time, and follows changes made by any other."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from deskhand.app import App
+from deskhand.channels.line import Line
+from deskhand.channels.news import Newsdesk
+from deskhand.channels.outbox import Outbox
+from deskhand.channels.reception import Host
+from deskhand.chat.platforms import all_platforms
+from deskhand.core.errors import explain
+from deskhand.core.events import AskOpened, Event, TurnEnded
+from deskhand.core.messages import Delta
+
+LOCK = "channels"
+LOOK_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
+
+
+class Bridge:
+    def __init__(self, app: App, host: Host) -> None:
+        self._app = app
+        self._host = host
+        self._outbox = Outbox(app)
+        self._newsdesk = Newsdesk(app, self._outbox)
+        self._lines: dict[str, tuple[Line, asyncio.Task[None]]] = {}
+        """By the revision of their channel."""
+        self._changed = asyncio.Event()
+        self._has_news = True
+
+    @asynccontextmanager
+    async def at_work(self) -> AsyncIterator[None]:
+        work = asyncio.create_task(self._run())
+        try:
+            with self._app.feed.listen(self._heard):
+                yield
+        finally:
+            work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+
+    def refresh(self) -> None:
+        """Looks at the channels now, and not at the next round."""
+        self._changed.set()
+
+    async def _run(self) -> None:
+        while True:
+            try:
+                with self._app.locks.claim(LOCK) as ours:
+                    if ours:
+                        await self._tend()
+            except Exception as error:
+                _log.error("Channels cannot go on for now: %s", self._app.vault.redact(explain(error)))
+            await asyncio.sleep(LOOK_SECONDS)
+
+    async def _tend(self) -> None:
+        self._app.store.conversations.prune(self._app.store.log.now())
+        try:
+            while True:
+                self._changed.clear()
+                await self._follow_settings()
+                if self._has_news:
+                    self._newsdesk.publish()
+                    self._has_news = False
+                    for line, _ in self._lines.values():
+                        line.look_again()  # A colleague's message may have waited for this.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LOOK_SECONDS):
+                        await self._changed.wait()
+        finally:
+            await self._end(set(self._lines))
+
+    async def _follow_settings(self) -> None:
+        wanted = {
+            channel.revision: channel
+            for channel in self._app.store.channels.all()
+            if (platform := all_platforms().get(channel.platform)) and platform.listens
+        }
+        await self._end(self._lines.keys() - wanted.keys())
+        for revision, channel in wanted.items():
+            self._outbox.wake(channel.name)
+            if revision not in self._lines:
+                line = Line(self._app, channel, self._outbox, self._host)
+                self._lines[revision] = line, asyncio.create_task(line.run())
+
+    async def _end(self, revisions: set[str]) -> None:
+        running = [self._lines.pop(revision)[1] for revision in revisions]
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+
+    def _heard(self, task: str, item: Event | Delta) -> None:
+        if isinstance(item, AskOpened | TurnEnded):
+            self._has_news = True
+            self.refresh()
