@@ -1384,6 +1384,147 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/channels/platforms": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Chat Platforms */
+    get: operations["list_chat_platforms"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Channels */
+    get: operations["list_channels"];
+    put?: never;
+    /**
+     * Add Channel
+     * @description The credentials are tried first. Secret ones are never given back.
+     */
+    post: operations["add_channel"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Remove Channel */
+    delete: operations["remove_channel"];
+    options?: never;
+    head?: never;
+    /** Change Channel */
+    patch: operations["change_channel"];
+    trace?: never;
+  };
+  "/v1/channels/{name}/codes": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Make Pairing Code */
+    post: operations["make_pairing_code"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels/{name}/members": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Unpair Member */
+    delete: operations["unpair_member"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels/{name}/groups": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Allow Group */
+    put: operations["allow_group"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels/{name}/posts/{post}/resend": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Resend Post */
+    post: operations["resend_post"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/channels/{name}/posts/{post}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Drop Post */
+    delete: operations["drop_post"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/web": {
     parameters: {
       query?: never;
@@ -1944,6 +2085,19 @@ export interface components {
        */
       personal: boolean;
     };
+    /** ChannelChange */
+    ChannelChange: {
+      /** Values */
+      values?: {
+        [key: string]: string;
+      } | null;
+      /** Folder */
+      folder?: string | null;
+      /** Mirror */
+      mirror?: boolean | null;
+      /** Language */
+      language?: ("en" | "zh") | null;
+    };
     /**
      * Checked
      * @description A document was reopened and checked after it was made.
@@ -2256,6 +2410,27 @@ export interface components {
       private: boolean;
     };
     /**
+     * Field
+     * @description Something that the user fills in to set a channel up.
+     */
+    Field: {
+      /** Name */
+      name: string;
+      label: components["schemas"]["Words"];
+      /**
+       * Secret
+       * @default false
+       */
+      secret: boolean;
+      /** Default */
+      default: string | null;
+      /**
+       * Advanced
+       * @default false
+       */
+      advanced: boolean;
+    };
+    /**
      * Figure
      * @description A chart or a picture that lies over the cells.
      */
@@ -2441,6 +2616,24 @@ export interface components {
       /** By */
       by: string;
     };
+    /** Group */
+    Group: {
+      /** Id */
+      id: string;
+      /** Name */
+      name: string;
+      /** Alias */
+      alias: string;
+      /** Allowed */
+      allowed: boolean;
+    };
+    /** GroupChoice */
+    GroupChoice: {
+      /** Chat */
+      chat: string;
+      /** Allowed */
+      allowed: boolean;
+    };
     /** Health */
     Health: {
       /**
@@ -2531,6 +2724,11 @@ export interface components {
        * @description What the source is, where it does not say so itself.
        */
       kind?: ("skill" | "persona" | "plugin") | null;
+    };
+    /** Invitation */
+    Invitation: {
+      /** Owner */
+      owner: boolean;
     };
     JsonValue: unknown;
     /** Labelled */
@@ -2817,6 +3015,22 @@ export interface components {
        */
       digest: string;
     };
+    /**
+     * Member
+     * @description A person who has been paired.
+     */
+    Member: {
+      /** Id */
+      id: string;
+      /** Name */
+      name: string;
+      /** Alias */
+      alias: string;
+      /** Owner */
+      owner: boolean;
+      /** Chat */
+      chat: string | null;
+    };
     /** MemoryEdit */
     MemoryEdit: {
       /** Text */
@@ -2902,6 +3116,26 @@ export interface components {
       /** Remember */
       remember?: ("task" | "project") | null;
       mode?: components["schemas"]["Mode"] | null;
+    };
+    /** NewChannel */
+    NewChannel: {
+      /** Platform */
+      platform: string;
+      /** Values */
+      values: {
+        [key: string]: string;
+      };
+      /**
+       * Name
+       * @default
+       */
+      name?: string;
+      /**
+       * Language
+       * @default en
+       * @enum {string}
+       */
+      language?: "en" | "zh";
     };
     /** NewFolder */
     NewFolder: {
@@ -3155,6 +3389,18 @@ export interface components {
       width: number;
       /** Height */
       height: number;
+    };
+    /** Pairing */
+    Pairing: {
+      /** Code */
+      code: string;
+      /** Owner */
+      owner: boolean;
+      /**
+       * Expires
+       * Format: date-time
+       */
+      expires: string;
     };
     /** Pause */
     Pause: {
@@ -3994,6 +4240,47 @@ export interface components {
         [key: string]: string | null;
       };
     };
+    /** ShownChannel */
+    ShownChannel: {
+      /** Name */
+      name: string;
+      /** Platform */
+      platform: string;
+      /** Listens */
+      listens: boolean;
+      /** Bot */
+      bot: string;
+      /** Values */
+      values: {
+        [key: string]: string;
+      };
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "off" | "connecting" | "connected" | "failing" | "sends";
+      /** Problem */
+      problem: string;
+      /** Folder */
+      folder: string | null;
+      /** Mirror */
+      mirror: boolean;
+      /**
+       * Language
+       * @enum {string}
+       */
+      language: "en" | "zh";
+      /** Members */
+      members: components["schemas"]["Member"][];
+      /** Groups */
+      groups: components["schemas"]["Group"][];
+      /** Inviting */
+      inviting: boolean;
+      /** Targets */
+      targets: string[];
+      /** Undelivered */
+      undelivered: components["schemas"]["UndeliveredPost"][];
+    };
     /** ShownMemory */
     ShownMemory: {
       /** Workspace */
@@ -4028,6 +4315,18 @@ export interface components {
        * @description Lines that a new task is not told, for want of room.
        */
       left_out: number;
+    };
+    /** ShownPlatform */
+    ShownPlatform: {
+      /** Name */
+      name: string;
+      title: components["schemas"]["Words"];
+      /** Listens */
+      listens: boolean;
+      /** Fields */
+      fields: components["schemas"]["Field"][];
+      /** Steps */
+      steps: components["schemas"]["Words"][];
     };
     /** ShownProvider */
     ShownProvider: {
@@ -4576,6 +4875,25 @@ export interface components {
        * @default false
        */
       passing: boolean;
+    };
+    /** UndeliveredPost */
+    UndeliveredPost: {
+      /** Id */
+      id: number;
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "due" | "sending" | "sent" | "held" | "failed" | "unknown";
+      /** Summary */
+      summary: string;
+      /** Problem */
+      problem: string;
+      /**
+       * At
+       * Format: date-time
+       */
+      at: string;
     };
     /** UndoFinished */
     UndoFinished: {
@@ -7814,6 +8132,320 @@ export interface operations {
         content: {
           "application/json": components["schemas"]["ShownMemory"];
         };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_chat_platforms: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownPlatform"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  list_channels: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownChannel"][];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  add_channel: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["NewChannel"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownChannel"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  remove_channel: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  change_channel: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ChannelChange"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ShownChannel"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  make_pairing_code: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["Invitation"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Pairing"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  unpair_member: {
+    parameters: {
+      query: {
+        person: string;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  allow_group: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["GroupChoice"];
+      };
+    };
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  resend_post: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        post: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Problem"];
+        };
+      };
+    };
+  };
+  drop_post: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        post: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Successful Response */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description Refused */
       "4XX": {
