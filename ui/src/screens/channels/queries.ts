@@ -1,0 +1,19 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { api, ok } from "@/api/client";
+import type { Schema } from "@/api/types";
+import { currentLanguage } from "@/i18n/strings";
+
+export type Channel = Schema["ShownChannel"];
+export type Platform = Schema["ShownPlatform"];
+
+export const refreshes = ["channels"];
+export const at = ({ name }: Channel) => ({ params: { path: { name } } });
+export const said = (words: Schema["Words"]) => words[currentLanguage()];
+
+/** Connections and pairings change with no event of any task. */
+export const useChannels = () =>
+  useQuery({ queryKey: ["channels"], queryFn: () => ok(api.GET("/v1/channels")), refetchInterval: 2000 });
+
+export const usePlatforms = () =>
+  useQuery({ queryKey: ["platforms"], queryFn: () => ok(api.GET("/v1/channels/platforms")), staleTime: Infinity });

@@ -1,0 +1,68 @@
+import { strings } from "@/i18n/strings";
+
+export const t = strings({
+  title: ["Channels", "消息渠道"],
+  lead: [
+    "Hand over work from a chat, approve from your phone, and get the files back there.",
+    "在聊天里交代工作，用手机批准，文件直接发回聊天。",
+  ],
+  bots: ["Add a bot that you can talk to", "添加可以对话的机器人"],
+  webhooks: ["Or only post to a group", "或者只往群里发消息"],
+  setUp: [(name: string) => `Set up ${name}`, (name: string) => `设置 ${name}`],
+  name: ["Name", "名称"],
+  nameHint: ["What you call it in a task, as in “post it to sales-team”.", "在任务里这样称呼它，比如“发到销售群”。"],
+  optional: [(label: string) => `${label} (optional)`, (label: string) => `${label}（可选）`],
+  unchanged: ["Unchanged", "保持不变"],
+  advanced: ["Advanced", "高级"],
+  connect: ["Connect", "连接"],
+  remove: ["Remove", "移除"],
+  removeWhy: [
+    "Its credentials, people and groups are forgotten. Its tasks stay.",
+    "它的凭据、成员和群都会被清除，任务会保留。",
+  ],
+  nobody: ["Nobody can use it yet. Pair yourself first.", "现在还没有人能用它。请先配对你自己。"],
+  people: ["People", "成员"],
+  peopleHint: ["Only an owner can approve. A colleague can ask for work.", "只有主人可以批准，同事可以交代工作。"],
+  pairOwner: ["Pair myself", "配对我自己"],
+  pairColleague: ["Invite a colleague", "邀请同事"],
+  pairing: ["One-time code", "一次性配对码"],
+  pairHow: [
+    (bot: string, time: string) => `Send it to ${bot} in a direct message before ${time}.`,
+    (bot: string, time: string) => `请在 ${time} 之前私聊发给 ${bot}。`,
+  ],
+  ownerWarning: [
+    "Whoever sends it can approve anything. Keep it to yourself.",
+    "发送它的人可以批准任何操作，请勿外传。",
+  ],
+  colleagueWarning: ["Whoever sends it can read this channel's folder.", "发送它的人可以读取这个渠道的文件夹。"],
+  codeGone: ["The code has been used, or has expired.", "配对码已被使用或已过期。"],
+  owner: ["Owner", "主人"],
+  colleague: ["Colleague", "同事"],
+  unpair: ["Unpair", "解除配对"],
+  groups: ["Groups", "群"],
+  groupsHint: [
+    "Mention the bot in a group to list it here. All its members can read the answers.",
+    "在群里 @ 机器人，群就会出现在这里。群里所有人都能看到回答。",
+  ],
+  allowed: ["May work here", "可以在这里工作"],
+  folder: ["Folder for new tasks", "新任务的文件夹"],
+  defaultFolder: ["The default folder", "默认文件夹"],
+  change: ["Change", "更改"],
+  mirror: ["Also send me other tasks' requests, and failed runs", "其他任务的请求和失败的运行也发给我"],
+  language: ["Language of its notices", "机器人提示的语言"],
+  english: ["English", "English"],
+  chinese: ["中文", "中文"],
+  resend: ["Send again", "重新发送"],
+  drop: ["Dismiss", "忽略"],
+  unknown: ["This may not have arrived", "这条消息可能没有送达"],
+  failed: ["This did not arrive", "这条消息没有送达"],
+  held: ["This waits for the chat's next message", "这条消息要等对方再发消息后才能送出"],
+});
+
+export const states = strings({
+  off: ["Not running", "未运行"],
+  connecting: ["Connecting", "连接中"],
+  connected: ["Connected", "已连接"],
+  failing: ["Trying again", "正在重连"],
+  sends: ["Sends only", "仅发送"],
+});
