@@ -1,3 +1,4 @@
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -94,6 +95,38 @@ def test_a_failure_in_mid_install_leaves_all_as_it_was(installer, home, tmp_path
     with pytest.raises(FileExistsError):
         installer.install(offer.id, ["skill:close", "skill:报销", "persona:keeper"])
     assert contents(home.root / "skills") == before
+
+
+@pytest.mark.parametrize("renamed", [0, 1, 2])
+def test_a_replacement_that_a_kill_cut_short_is_finished(installer, library, home, tmp_path, monkeypatch, renamed):
+    make_skill(home.root / "skills", "close", body="Mine.")
+    offer = installer.preview(str(make_skill(tmp_path, "close", body="Theirs.")), NETWORK)
+    rename, done = Path.rename, []
+
+    def until_killed(source, target):
+        if len(done) < renamed:
+            done.append(rename(source, target))
+        if len(done) == renamed:
+            raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", until_killed)
+        with pytest.raises(SystemExit):
+            installer.install(offer.id, ["skill:close"])
+    Installer(home, library)
+    assert library.skills().get("close").instructions == "Theirs."
+    assert [file.read_text().split()[-1] for file in home.root.glob("removed/*/*/SKILL.md")] == ["Mine."]
+
+
+def test_what_was_removed_a_month_ago_goes_to_the_trash(installer, home, monkeypatch):
+    monkeypatch.setattr("send2trash.send2trash", (trashed := []).append)
+    for name in ("old", "recent", "last"):
+        make_skill(home.root / "skills", name)
+    old = installer.remove("skill", "old").parent
+    installer.remove("skill", "recent")
+    os.utime(old, (0, 0))
+    installer.remove("skill", "last")
+    assert trashed == [old]
 
 
 def test_a_lone_persona_and_a_plugin_without_a_manifest(installer, tmp_path):

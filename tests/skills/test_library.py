@@ -11,6 +11,7 @@ from tests.support.know_how import make_persona, make_skill, write
     [
         b"---\nname: close\ndescription: 'Use when: the month ends'\n---\nCount.",
         b"---\nname: close\ndescription: Use when: the month ends\n---\nCount.",
+        b"---\nargument-hint: [month] [year]\ndescription: Use\n  when: the month ends\n---\nCount.",
         b"\xef\xbb\xbf---\r\nname: Close\r\ndescription: >\r\n  Use when:\r\n  the month ends\r\n--- \r\nCount.",
         b'\n---\ndescription: "Use when: the month\\nends"\nmetadata:\nallowed-tools: Bash(*)\n---\nCount.',
         b"---\nx: &d 'Use when: the month ends'\ndescription: *d\nmetadata: {a: {b: [1]}}\n---\nCount.",
@@ -53,6 +54,12 @@ def test_the_nearer_skill_counts(home, library, workspace, folder):
     for root, origin in [(home.root / "plugins/p", "plugin"), (home.root, "user"), (workspace / folder, "workspace")]:
         make_skill(root / "skills", "meeting")
         assert library.skills(workspace).get("meeting").origin == origin
+
+
+def test_the_file_may_be_named_in_lower_case(home, library):
+    folder = make_skill(home.root / "skills", "close")
+    (folder / "SKILL.md").rename(folder / "skill.md")
+    assert library.skills().get("close").instructions == "Count twice."
 
 
 def test_an_edit_shows_at_once(home, library):

@@ -18,7 +18,11 @@ from deskhand.core.values import Text
 MAX_FILE_BYTES = 256 * 1024
 MAX_FRONT_MATTER = 16_000
 _PARTS = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
-_PROSE_WITH_COLON = re.compile(r"""^(description:[ \t]+)([^\s"'\[{|>&*!].*: .*)$""", re.MULTILINE)
+_LOOSE_TEXT = re.compile(
+    r"""^((?:description|when_to_use|compatibility):[ \t]+(?=[^\s"'\[{|>&*!])|argument-hint:[ \t]+)"""
+    r"(.*(?:\n[ \t].*)*)",
+    re.MULTILINE,
+)
 _NAME = re.compile(r"\w(?:[\w.-]{0,62}\w)?")
 
 Fields = TypeVar("Fields", bound=BaseModel)
@@ -92,8 +96,8 @@ def _yaml(source: str) -> object:
         try:
             return yaml.load(source, yaml.BaseLoader) or {}
         except yaml.YAMLError:
-            # Many published skills say `description: Use when: …`, which other agents accept.
-            quoted = _PROSE_WITH_COLON.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), source)
+            # Many published skills say `description: Use when: …` or `argument-hint: [a] [b]`, which others accept.
+            quoted = _LOOSE_TEXT.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), source)
             return yaml.load(quoted, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 2}" if error.problem_mark else ""

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from deskhand.skills.skill import SKILL_FILE, Skill, files_in
+from deskhand.skills.skill import Skill, files_in, main_file
 
 _FILES_NAMED = 40
 
@@ -12,8 +12,9 @@ def guide(skill: Skill) -> str:
     lines = [f"Skill: {skill.name}"]
     if skill.origin == "workspace":
         lines.append("It came with the workspace, so someone other than the user may have written it.")
-    others = (file.relative_to(skill.path).as_posix() for file in files_in(skill.path))
-    if names := list(islice((name for name in others if name != SKILL_FILE), _FILES_NAMED + 1)):
+    main = main_file(skill.path)
+    others = (file.relative_to(skill.path).as_posix() for file in files_in(skill.path) if file != main)
+    if names := list(islice(others, _FILES_NAMED + 1)):
         more = ", …" if len(names) > _FILES_NAMED else ""
         lines += [
             f"Its files, which are part of this guide: {', '.join(names[:_FILES_NAMED])}{more}",

@@ -1,13 +1,13 @@
 """Installs and removes skills, personas and plugins in the state folder.
 
 Only what was previewed can be installed: the preview keeps a copy, and installing renames that copy into place.
-Nothing is ever deleted. What is removed or replaced moves to `removed/`.
+Nothing is ever deleted. What is removed or replaced moves to `removed/`, and a month later to the system's trash.
 """
 
 import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,10 +20,13 @@ from deskhand.skills.entry import Kind, LeftOut
 from deskhand.skills.front_matter import checked_name, read_text, spelled
 from deskhand.skills.library import Library
 from deskhand.skills.offers import READERS, Offer, OfferedItem, candidates, copy_aside, item_of
+from deskhand.skills.renames import Rename, finish_renames, rename_all
 from deskhand.skills.sources import fetch, inner_path
+from deskhand.workspace.trash import send_to_trash
 
 MAX_ITEMS = 1_000
-_KEPT_SECONDS = 24 * 3600
+_PREVIEW_DAYS = 1
+_REMOVED_DAYS = 30
 _RECORD = "offer.json"
 
 
@@ -31,7 +34,12 @@ class Installer:
     def __init__(self, home: Home, library: Library) -> None:
         self._home = home
         self._library = library
-        self._previews = home.cache / "previews"
+        self._previews = home.cache / "offers"
+        self._removed = home.root / "removed"
+        self._renames = home.root / "installing.json"
+        if self._renames.exists():
+            with suppress(OSError), self._locked():
+                finish_renames(self._renames)
 
     def preview(self, source: str, network: NetworkSettings, hint: Kind | None = None) -> Offer:
         """All that a folder, a zip or a git repository offers. One with many things is a catalogue."""
@@ -61,17 +69,16 @@ class Installer:
 
     def install(self, offer: str, items: Sequence[str]) -> list[OfferedItem]:
         """All of them or none."""
-        with self._locked(), ExitStack() as rollback:
-            chosen = self._chosen(offer, items)
+        with self._locked():
+            finish_renames(self._renames)
+            chosen, renames = self._chosen(offer, items), list[Rename]()
             for item in chosen:
                 place = self._library.place(item.kind, item.name)
                 for old in dict.fromkeys([self._own(item.kind, item.name), place]):
                     if old and (old.exists() or old.is_symlink()):
-                        rollback.callback(self._set_aside(old).rename, old)
-                place.parent.mkdir(exist_ok=True)
-                copy = self._copy(self._previews / offer, item.kind, item.name)
-                rollback.callback(copy.rename(place).rename, copy)
-            rollback.pop_all()
+                        renames.append((old, self._place_aside(old)))
+                renames.append((self._copy(self._previews / offer, item.kind, item.name), place))
+            rename_all(renames, self._renames)
         self.discard(offer)
         return chosen
 
@@ -83,7 +90,7 @@ class Installer:
         """Returns where it now lies."""
         with self._locked():
             if own := self._own(kind, name):
-                return self._set_aside(own)
+                return own.rename(self._place_aside(own))
         found = self._library.shelf(kind).get(name)
         if found.origin == "plugin":
             raise DeskhandError(f"The {kind} {name} is part of a plugin, at {found.path}. Remove the plugin.")
@@ -134,23 +141,31 @@ class Installer:
     def _copy(self, stage: Path, kind: Kind, name: str) -> Path:
         return stage / self._library.place(kind, name).relative_to(self._home.root)
 
-    def _set_aside(self, path: Path) -> Path:
-        folder = self._home.root / "removed" / new_id(time.strftime("%Y-%m-%d-"))
+    def _place_aside(self, path: Path) -> Path:
+        for old in _older(self._removed, _REMOVED_DAYS):
+            with suppress(DeskhandError):
+                send_to_trash(old)
+        folder = self._removed / new_id(time.strftime("%Y-%m-%d-"))
         folder.mkdir(parents=True)
-        return path.rename(folder / path.name)
+        return folder / path.name
 
     def _locked(self) -> FileLock:
         return FileLock(self._home.locks / "library")
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
-        for old in self._previews.glob("*"):
-            with suppress(FileNotFoundError):
-                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    self.discard(old.name)
+        for old in _older(self._previews, _PREVIEW_DAYS):
+            self.discard(old.name)
         stage = self._previews / new_id("p")
         stage.mkdir(parents=True)
         try:
             yield stage
         finally:
             shutil.rmtree(stage / "source" if (stage / _RECORD).exists() else stage, ignore_errors=True)
+
+
+def _older(folder: Path, days: int) -> Iterator[Path]:
+    for path in folder.glob("*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - days * 86_400:
+                yield path

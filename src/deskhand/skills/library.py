@@ -17,7 +17,7 @@ from deskhand.skills.entry import Entry, Kind, LeftOut, Origin
 from deskhand.skills.expert import Expert, read_expert
 from deskhand.skills.front_matter import spelled
 from deskhand.skills.plugin import Plugin, read_plugin
-from deskhand.skills.skill import SKILL_FILE, Skill, is_litter, read_skill
+from deskhand.skills.skill import Skill, is_litter, main_file, read_skill
 
 BUILT_IN = Path(__file__).with_name("builtin")
 WORKSPACE_FOLDERS = (".deskhand", ".claude", ".agents", ".coworker", ".workbuddy")
@@ -136,7 +136,7 @@ class Library:
 def _remembered_skill(folder: Path, origin: Origin) -> Skill:
     """Every message looks through the skills, so a file is parsed again only when it has changed."""
     try:
-        status = (folder / SKILL_FILE).stat()
+        status = main_file(folder).stat()
     except FileNotFoundError:
         return read_skill(folder, origin)
     return _skill_as_of(folder, origin, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))

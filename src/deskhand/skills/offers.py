@@ -12,7 +12,7 @@ from deskhand.core.values import Text, Value
 from deskhand.skills.entry import Entry, Kind, LeftOut, Origin
 from deskhand.skills.expert import read_expert
 from deskhand.skills.plugin import Plugin, PluginServer, is_plugin, read_plugin
-from deskhand.skills.skill import SKILL_FILE, files_in, is_litter, read_skill
+from deskhand.skills.skill import files_in, is_litter, main_file, read_skill
 
 MAX_FILES = 2_000
 MAX_BYTES = 100 * 2**20
@@ -56,7 +56,7 @@ def candidates(root: Path, hint: Kind | None) -> Iterator[tuple[Kind, Path]]:
     for parent, folders, files in islice(os.walk(root), _FOLDERS_SEARCHED):
         folder = Path(parent)
         folders[:] = sorted(name for name in folders if not is_litter(name) and name not in ("node_modules", ".venv"))
-        if SKILL_FILE in files:
+        if main_file(folder).is_file():
             yield "skill", folder
         elif (is_plugin(folder) or hint == "plugin") and _is_whole_plugin(folder):
             yield "plugin", folder

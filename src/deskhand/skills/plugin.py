@@ -10,6 +10,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Text, Value
 from deskhand.skills.entry import MAX_DESCRIPTION, Entry, Origin
 from deskhand.skills.front_matter import Fields, Line, checked_name, read_text, validated
+from deskhand.skills.skill import main_file
 
 _MANIFESTS = ("plugin.json", ".claude-plugin/plugin.json")
 _SERVERS = "mcp.json"
@@ -62,7 +63,7 @@ def read_plugin(folder: Path, origin: Origin) -> Plugin:
         origin=origin,
         path=folder,
         version=manifest.version,
-        skills=tuple(file.parent.name for file in sorted(folder.glob("skills/*/SKILL.md"))),
+        skills=tuple(each.name for each in sorted(folder.glob("skills/*/")) if main_file(each).is_file()),
         personas=tuple(file.stem for file in sorted(folder.glob("personas/*.md"))),
         servers=tuple(_shown(name, server) for name, server in servers.items()),
     )

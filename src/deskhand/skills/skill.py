@@ -50,8 +50,14 @@ class Skill(Entry):
         )
 
 
+def main_file(folder: Path) -> Path:
+    """A skill that was written where case does not count may spell it in lower case."""
+    lower = folder / SKILL_FILE.lower()
+    return lower if not (folder / SKILL_FILE).exists() and lower.exists() else folder / SKILL_FILE
+
+
 def read_skill(folder: Path, origin: Origin) -> Skill:
-    front, instructions = parse(read_text(folder / SKILL_FILE, folder), _FrontMatter)
+    front, instructions = parse(read_text(main_file(folder), folder), _FrontMatter)
     name, labels = checked_name(front.name or folder.name), front.metadata or _Metadata()
     return Skill(
         name=name,

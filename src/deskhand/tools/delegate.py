@@ -35,6 +35,7 @@ def delegate_tool(find_persona: Callable[[str], Persona]) -> Tool[ToolContext]:
     def delegate(ctx: ToolContext, tasks: Annotated[list[Part], Field(min_length=1, max_length=MAX_CHILDREN)]) -> Team:
         """Run child tasks in parallel, and get back only their reports: to explore many files, or split a job.
         A child sees nothing but its goal and the folders, so say everything there; give writers different files.
+        It can change files only with read_only=false. persona: code, data-analyst, legal-reviewer, ops or the user's.
         step is the number of its step in your todo list, which is then marked for you."""
         if beyond := [part.step for part in tasks if part.step and part.step > len(ctx.todos)]:
             raise DeskhandError(
