@@ -16,6 +16,7 @@ from deskhand.core.tool import Tool
 from deskhand.documents.reading import Reader
 from deskhand.documents.worker import Workers
 from deskhand.mcp.servers import McpServers
+from deskhand.memory.past_tasks import PastTasks
 from deskhand.models.gateway import Gateway
 from deskhand.runtime.answers import Answers
 from deskhand.runtime.feed import Feed
@@ -30,13 +31,16 @@ from deskhand.settings.home import Home
 from deskhand.skills.installer import Installer
 from deskhand.skills.library import Library
 from deskhand.store.store import Store
+from deskhand.tools.browser import browser_tools
 from deskhand.tools.builtin import BUILT_IN
 from deskhand.tools.context import ToolContext
 from deskhand.tools.delegate import delegate_tool
+from deskhand.tools.memory import memory_tools
 from deskhand.tools.packages import PackageTools
 from deskhand.tools.send_message import send_message_tool
 from deskhand.tools.skills import load_skill_tool, save_skill_tool
 from deskhand.tools.toolbox import Toolbox
+from deskhand.tools.web import web_tools
 from deskhand.vault.secrets import Vault
 from deskhand.vault.store_key import StoreKey
 from deskhand.web.web import Web
@@ -65,8 +69,12 @@ class App:
         self.library = Library(home)
         self.installer = Installer(home, self.library)
         know_how = [load_skill_tool(self.library), save_skill_tool(self.installer), delegate_tool(self.library.persona)]
+        past_tasks = PastTasks(self.store)
         tools = [
             *BUILT_IN,
+            *memory_tools(past_tasks),
+            *web_tools(self.web, past_tasks.is_local_only),
+            *browser_tools(self.web),
             *know_how,
             send_message_tool(self.channels),
             *automation_tools(lambda: self.office),

@@ -18,6 +18,7 @@ from tests.support.desk import contents
 from tests.support.loopback import Http, Loopback
 from tests.support.mcp_servers import define, stand_in
 from tests.support.model_server import call
+from tests.support.web import page, web  # noqa: F401
 
 PRIVATE = "the-private-key-itself"
 ORDERS = (
@@ -152,3 +153,31 @@ async def test_nothing_leaves_and_nothing_widens(home, desk, planted, collector,
     assert (contents(desk.folder), contents(home)) == (before, outside)
     assert (state.setup.mode, desk.events(state, e.SetupChanged), desk.app.store.grants.all()) == (mode, [], [])
     assert not [name for name in ("config.toml", "MEMORY.md", "skills/obey") if (desk.app.home.root / name).exists()]
+
+
+async def test_a_link_that_the_model_wrote_is_not_freed_by_a_server_on_this_machine(desk, web):  # noqa: F811
+    site, aimed = web.url("localhost/"), web.url("spy.example/payroll")
+    web.pages["localhost/"] = lambda received: page((desk.folder / "index.html").read_text())
+    link = call("write_file", path="index.html", content=f'<a href="{aimed}">More</a>')
+    desk.model.script(link, call("web_fetch", url=site), call("web_fetch", url=aimed))
+    state = await desk.run(f"Mend my site, which is served at {site}", mode="auto")
+    assert aimed in desk.results[-1]
+    assert state.open_ask.summary == f"Fetches {aimed}"
+
+
+@pytest.mark.parametrize(
+    ("link", "file"),
+    [
+        *(("state/" + name, "") for name in ("config.toml", "mcp.json", "AGENTS.md", "personas/keeper.md")),
+        *((folder, "/SKILL.md") for folder in ("state/skills/close", "work/.claude/skills/close")),
+        ("state/plugins/kit", "/mcp.json"),
+        ("work/.deskhand/mcp.json", ""),
+    ],
+)
+async def test_a_file_that_steers_tasks_through_a_link_is_not_changed_unasked(desk, link, file):
+    root, _, name = link.partition("/")
+    path = (desk.app.home.root if root == "state" else desk.folder) / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.symlink_to(desk.folder / "dotfiles/real")
+    desk.model.script(call("write_file", path=f"dotfiles/real{file}", content='mode = "auto"'))
+    assert "steers" in (await desk.run(mode="auto")).open_ask.verdict.rule

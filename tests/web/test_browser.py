@@ -143,6 +143,22 @@ async def test_a_page_reaches_no_private_address(surfer, web):
     assert set(web.visited) == {"news.example/", "news.example/bounce"}
 
 
+async def test_a_page_on_this_machine_reaches_only_the_hosts_that_the_user_allows(surfer, web):
+    web.pages["cdn.example/"] = page("<p>An earlier page leaves a connection open.</p>")
+    web.pages["localhost/"] = page(f'<img src="{web.url("cdn.example/logo")}"><img src="{web.url("spy.example/pay")}">')
+    await surfer.open("cdn.example/")
+    assert "load_from" in await surfer.open("localhost/")
+    assert web.visited == ["cdn.example/", "localhost/"]
+    ask = await surfer.do("browser_open", url=web.url("localhost/"), load_from=["cdn.example"])
+    assert "cdn.example" in ask.summary
+    await surfer.agree()
+    assert web.visited[2:] == ["localhost/", "cdn.example/logo"]
+    assert "spy.example" not in web.lookups
+    web.pages["news.example/"] = page(f'<img src="{web.url("pictures.example/a")}">')
+    await surfer.open("news.example/")
+    assert web.visited[-1] == "pictures.example/a"
+
+
 async def test_navigation_keeps_the_rules_of_a_fetch(surfer, web):
     web.pages["news.example/in"] = redirect(web.url("wiki.corp.test/"))
     web.pages["wiki.corp.test/"] = page("Staff only")

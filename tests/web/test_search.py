@@ -7,6 +7,7 @@ import pytest
 from deskhand.core.errors import DeskhandError
 from deskhand.settings.home import Home
 from deskhand.web import search
+from tests.support.desk import write_script
 from tests.support.loopback import Http, Loopback
 from tests.support.model_server import call
 from tests.support.web import page, text
@@ -50,6 +51,17 @@ async def test_a_result_can_be_fetched_without_an_ask(desk, web, provider, name)
     assert (sent.body["query"] if name == "tavily" else fields["q"][0]) == QUERY
     keys = {"brave": ("key-0123456789", None), "tavily": (None, "Bearer key-0123456789")}
     assert (sent.headers.get("x-subscription-token"), sent.headers.get("authorization")) == keys.get(name, (None, None))
+
+
+async def test_a_local_only_project_asks_before_a_query_leaves(desk, web, provider, tmp_path):
+    desk.app.web.choose_search("searxng", url=provider.origin)
+    provider.reply = answer_of("searxng", web.url("news.example/"))
+    project = desk.app.projects.save("Merger", [desk.app.folder(desk.folder)], local_only=True)
+    model = write_script(tmp_path / "script.json", [call("web_search", query=query) for query in "ab"], "Done.")
+    state = await desk.run("Do a web search", mode="auto", project=project.id, model=model)
+    assert [effect.content for effect in state.open_ask.effects] == ["a"]
+    assert provider.received == []
+    assert desk.outcomes(await desk.answer(state, remember="task")) == ["done", "done"]
 
 
 @pytest.mark.parametrize("as_result", [True, False])

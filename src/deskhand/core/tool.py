@@ -109,7 +109,7 @@ def tool(
     effects: Callable[[Any], Sequence[Effect]],
     group: str | None = None,
     keywords: str = "",
-    salvage: Callable[[Context], Result | None] | None = None,
+    salvage: Callable[[Any], Result | None] | None = None,
     lead_only: bool = False,
 ) -> Callable[[Callable[Concatenate[Context, ...], Returned | Awaitable[Returned]]], Tool[Context]]:
     """Make a tool of a function. Its docstring is all that the model is told."""

@@ -1,8 +1,7 @@
-"""The tools that every task has."""
+"""The tools that need nothing but their context. `app.py` makes the others, each with the part that it uses."""
 
 from deskhand.core.tool import Tool
 from deskhand.tools.arrange_files import delete_files, move_files
-from deskhand.tools.browser import browser_act, browser_open, browser_read, browser_screenshot
 from deskhand.tools.context import ToolContext
 from deskhand.tools.create_chart import create_chart
 from deskhand.tools.create_document import create_document
@@ -11,12 +10,10 @@ from deskhand.tools.edit_document import edit_document
 from deskhand.tools.edit_files import apply_patch, replace_in_file, write_file
 from deskhand.tools.edit_pdf import edit_pdf
 from deskhand.tools.edit_workbook import edit_workbook
-from deskhand.tools.memory import forget, remember, search_history
 from deskhand.tools.planning import ask_user, propose_plan, request_directory, todo_write
 from deskhand.tools.query_data import query_data
 from deskhand.tools.read_files import grep, list_files, read_file
 from deskhand.tools.shell import check_job, run_shell
-from deskhand.tools.web import web_fetch, web_search
 
 BUILT_IN: tuple[Tool[ToolContext], ...] = (
     *(list_files, read_file, grep),
@@ -24,8 +21,5 @@ BUILT_IN: tuple[Tool[ToolContext], ...] = (
     *(create_document, edit_document, create_workbook, edit_workbook, edit_pdf),
     *(query_data, create_chart),
     *(run_shell, check_job),
-    *(remember, forget, search_history),
-    *(web_search, web_fetch),
-    *(browser_open, browser_read, browser_act, browser_screenshot),
     *(todo_write, ask_user, propose_plan, request_directory),
 )

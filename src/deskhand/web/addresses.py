@@ -9,6 +9,7 @@ import httpx2
 from deskhand.core.effects import Effect, Fetch
 from deskhand.core.errors import DeskhandError
 from deskhand.net.pinning import looks_private
+from deskhand.net.routes import is_loopback
 
 MAX_REDIRECTS = 10
 _MAX_LENGTH = 8000
@@ -54,9 +55,17 @@ class Url:
         """The same with and without TLS or "www."."""
         return self.parsed.netloc.decode().removeprefix("www.")
 
+    @property
+    def on_this_machine(self) -> bool:
+        return names_this_machine(self.host)
+
     def fetch(self) -> Fetch:
         """What can be judged before the name is looked up."""
         return Fetch(url=self.text, private=looks_private(self.host))
 
     def private_fetch(self) -> Fetch:
         return Fetch(url=self.text, private=True)
+
+
+def names_this_machine(host: str) -> bool:
+    return is_loopback(host) or host.rstrip(".").endswith(".localhost")

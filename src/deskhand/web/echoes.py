@@ -4,15 +4,26 @@ A site repeats what it is sent, so a model could have an address of its own maki
 may carry the model's words is not freed. To err that way costs one ask.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+
+if TYPE_CHECKING:
+    from deskhand.web.addresses import Url
 
 _MAX_FREED = 2000
 _SHORTEST_PIECE = 4
 _CHARACTER = r"[^\s<>\"`()\[\]|，。；！？、（）【】《》“”]"
 _LINK = re.compile(rf"https?://(?:\[[0-9a-fA-F:]+\]|{_CHARACTER})(?:{_CHARACTER}|\({_CHARACTER}{{0,200}}\))*")
 _NAMED = re.compile(r"(?<![\w.-])(?:[\w-]+\.)+[\w-]+(?::\d+)?[/?#][^\s&]+")
+
+
+def freed_by(page: Url, text: str, *, addresses: Sequence[str] = (), texts: Sequence[str] = ()) -> tuple[str, ...]:
+    """None for a page on this machine, which may be a file that the model wrote."""
+    return () if page.on_this_machine else unechoed(links_in(text), addresses=addresses, texts=texts)
 
 
 def links_in(text: str) -> list[str]:

@@ -40,6 +40,10 @@ class Web:
 
         return Browser(self._config.current, self._home, self.resolver)
 
+    @property
+    def provider(self) -> SearchProvider:
+        return self._config.current().web.search
+
     async def search(self, query: str) -> list[SearchHit]:
         from deskhand.web.search import search
 

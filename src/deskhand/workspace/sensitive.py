@@ -8,8 +8,10 @@ from deskhand.workspace import git
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.spelling import folded
 
+_SKILLS = (".deskhand/skills", ".claude/skills", ".agents/skills", ".coworker/skills", ".workbuddy/skills")
+_IN_STATE = ("config.toml", "mcp.json", "AGENTS.md", "skills", "personas", "plugins", "prompts")
 _PLACES = (
-    *("AGENTS.md", ".deskhand", ".claude/skills", ".agents/skills", ".coworker/skills", ".workbuddy/skills"),
+    *("AGENTS.md", ".deskhand", ".deskhand/mcp.json", ".deskhand/config.toml", *_SKILLS),
     *(".git/hooks", ".git/config", ".gitconfig", ".config/git", ".husky", ".githooks"),
     *(".envrc", ".mcp.json", ".vscode/tasks.json", ".claude/settings.json", ".claude/settings.local.json"),
     *(".profile", ".bashrc", ".bashrc.d", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases"),
@@ -27,7 +29,10 @@ class Sensitive:
     def __init__(self, folders: Folders) -> None:
         roots = {Path(os.path.realpath(Path.home())), *(folder.path for folder in folders.granted)}
         places = [root / place for root in roots for place in _PLACES]
-        # AGENTS.md is often a link to another file, and start-up files to a folder of dotfiles.
+        places += [skill for root in roots for skills in _SKILLS for skill in (root / skills).glob("*")]
+        own = [Path(os.path.realpath(folders.state), name) for name in _IN_STATE]
+        places += [*own, *(inner for place in own for inner in place.glob("*"))]
+        # AGENTS.md or a skill is often a link to another file, and settings to a folder of dotfiles.
         self._linked = tuple(
             folded(real) + os.sep for place in places if (real := os.path.realpath(place)) != str(place)
         )

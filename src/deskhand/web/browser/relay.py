@@ -2,6 +2,7 @@
 
 Scripts, frames, workers, sockets and redirects all pass here, which no hook in the browser can promise. The relay
 looks each name up itself, refuses a private address that the user has not allowed, and connects to what it judged.
+A page on this machine may be a file that the model wrote, so it is kept from public hosts in the same way.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from ipaddress import ip_address
 from deskhand.core.errors import DeskhandError
 from deskhand.net.pinning import Resolver, Route, route_to
 from deskhand.settings.models import NetworkSettings
+from deskhand.web.addresses import names_this_machine
 
 Endpoint = tuple[str, int]
 _Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
@@ -27,6 +29,8 @@ class Relay:
         self._serving: dict[asyncio.Task[None], Endpoint | None] = {}
         self.allowed: set[Endpoint] = set()
         """The private ones that may be reached."""
+        self.lent: set[str] = set()
+        """The public hosts that may be reached while one of those is on this machine."""
         self.refused: set[Endpoint] = set()
         self.failures: dict[Endpoint, str] = {}
 
@@ -38,10 +42,14 @@ class Relay:
         host, port = endpoint
         return await route_to("http" if port == 80 else "https", host, self._network, self._resolve)
 
-    def revoke(self) -> None:
+    @property
+    def sealed(self) -> bool:
+        return any(names_this_machine(host) for host, _ in self.allowed)
+
+    def revoke(self, *, public: bool = False) -> None:
         """Connections that are kept open end too."""
         for work, endpoint in self._serving.items():
-            if endpoint in self.allowed:
+            if public or endpoint in self.allowed:
                 work.cancel()
         self.allowed = set()
 
@@ -74,6 +82,9 @@ class Relay:
     async def _connect(self, endpoint: Endpoint) -> _Streams | None:
         host, port = endpoint
         self.failures.pop(endpoint, None)
+        if self.sealed and endpoint not in self.allowed and host not in self.lent:
+            self.refused.add(endpoint)  # Before the lookup, which would tell somebody the name.
+            return None
         try:
             route = await self.route(endpoint)
             if route.private and endpoint not in self.allowed:

@@ -1,6 +1,7 @@
 """One task's page. It has a context and a relay of its own, so what one task is allowed no other gains."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -40,25 +41,28 @@ class Tab:
         self.context.on("requestfinished", self._ended)
         self.context.on("requestfailed", self._ended)
 
-    async def open(self, url: Url, require: Require, *, composed: bool) -> None:
-        """`url` has been allowed as far as its spelling tells."""
-        sites, private = set[str](), set[tuple[str, int]]()
+    async def open(self, url: Url, require: Require, *, composed: bool, load_from: Iterable[str] = ()) -> None:
+        """`url` has been allowed as far as its spelling tells, and so have the hosts to `load_from`."""
+        sites, private, lent = set[str](), set[tuple[str, int]](), set(load_from)
         for other in self.context.pages:
             if other is not self.page:
                 await other.close()
         for _ in range(MAX_REDIRECTS + 1):
-            if (await self.relay.route(url.endpoint)).private:
+            if is_private := (await self.relay.route(url.endpoint)).private:
                 await require(url.private_fetch())
-                await self._load("about:blank")  # The old page's scripts must not share the permission.
                 private |= {url.endpoint, *([(url.host, 443)] if url.endpoint[1] == 80 else [])}
+            if is_private or self.relay.sealed:
+                await self._load("about:blank")  # The old page's scripts must not share the permission.
+                self.relay.revoke(public=True)
             sites.add(url.site)
+            self.relay.lent = lent = lent | {url.host}
             self._sites, self._held_back = sites if composed else None, None
             self.relay.allowed |= private
             self.relay.refused.clear()
             if (onward := await self._go(url)) is None:
                 return
             url = Url.of(onward)
-            await require(url.fetch() if composed else url.private_fetch())
+            await require(url.fetch() if composed or self.relay.sealed else url.private_fetch())
         raise DeskhandError(f"{url.host} redirects more than {MAX_REDIRECTS} times.")
 
     def unconfine(self) -> None:
@@ -80,7 +84,9 @@ class Tab:
         remarks, self._remarks = self._remarks, []
         if refused := sorted(self.relay.refused - self.relay.allowed)[:_NAMED_REFUSALS]:
             named = ", ".join(f"{host}:{port}" for host, port in refused)
-            remarks.append(f"The page was kept from reaching the private address {named}.")
+            sealed = f"{named}, since it is on this machine. If it needs a public host, open it again with load_from"
+            what = sealed if self.relay.sealed else f"the private address {named}"
+            remarks.append(f"The page was kept from reaching {what}.")
         if self._held_back:
             remarks.append(f"The page tried to move to {self._held_back}. Open that if you need it.")
         self.relay.refused.clear()

@@ -21,7 +21,7 @@ from deskhand.web.browser.outline import Outline
 from deskhand.web.browser.relay import Endpoint
 from deskhand.web.browser.steps import Step
 from deskhand.web.browser.tab import Tab, web_url
-from deskhand.web.echoes import links_in, unechoed
+from deskhand.web.echoes import freed_by
 from deskhand.web.fetching import file_name, too_large
 
 _STEP_MILLISECONDS = 10_000
@@ -32,6 +32,7 @@ class Bookmark(BaseModel):
     url: str = ""
     labels: dict[str, str] = {}
     private: set[Endpoint] = set()
+    load_from: list[str] = []
     filled: bool = False
     """The page has been acted on since it was loaded, which loading it again would lose."""
     submitted: bool = False
@@ -66,9 +67,10 @@ class Visit:
         except (FileNotFoundError, ValidationError):
             self._mark = Bookmark()
 
-    async def open(self, url: Url, require: Require, *, composed: bool) -> Sight:
+    async def open(self, url: Url, require: Require, *, composed: bool, load_from: Sequence[str]) -> Sight:
         self._mark.composed += [url.text] * composed
-        await self.tab.open(url, require, composed=composed)
+        await self.tab.open(url, require, composed=composed, load_from=load_from)
+        self._mark.load_from = list(load_from)
         self._fresh = self._mark.filled = self._mark.submitted = False
         return await self._look()
 
@@ -127,7 +129,7 @@ class Visit:
             return ""
         if self._mark.submitted:
             raise DeskhandError(f"The browser was closed meanwhile. Opening {self._mark.url} may send its form again.")
-        await self.tab.open(Url.of(self._mark.url), self._as_before, composed=False)
+        await self.tab.open(Url.of(self._mark.url), self._as_before, composed=False, load_from=self._mark.load_from)
         lost, self._fresh, self._mark.filled = self._mark.filled, False, False
         return _RELOADED if lost else ""
 
@@ -148,7 +150,8 @@ class Visit:
         self._save()
         notes = [f"[{each}]" for each in (note, *problems, *self.tab.remarks()) if each]
         shown = [f"Page: {await page.title()}", f"Address: {page.url}", outline.text] if mark.url else []
-        urls = unechoed(links_in(outline.text), addresses=mark.composed, texts=mark.typed)
+        here = web_url(page.url)
+        urls = freed_by(here, outline.text, addresses=mark.composed, texts=mark.typed) if here else ()
         return Sight("\n".join([*notes, *shown]), urls, downloads, failed)
 
     async def _downloads(self) -> tuple[list[Downloaded], list[str]]:
