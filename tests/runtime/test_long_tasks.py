@@ -97,9 +97,12 @@ async def test_a_message_larger_than_the_window_is_summarised_in_pieces_that_fit
     assert "End here." in desk.last_message
 
 
-async def test_a_window_that_cannot_hold_the_tools_is_a_clear_failure(desk):
-    desk.model.context_limit = 1_000
-    assert "is too small" in (await desk.run()).ended.reason
+async def test_a_window_that_cannot_hold_the_tools_is_a_clear_failure_until_it_is_raised(desk):
+    desk.model.context_limit, desk.model.always = 1_000, "Done."
+    state = await desk.run()
+    assert "is too small" in state.ended.reason
+    desk.model.context_limit = 32_000
+    assert (await desk.say(state, "I have raised it")).status == "done"
 
 
 async def test_the_long_context_model_takes_over_before_anything_is_dropped(desk):
@@ -129,6 +132,13 @@ async def test_a_tasks_cap_stops_it_before_the_next_request(desk):
     desk.model.always = pages(10, tokens=(1, 0))
     state = await desk.run(max_cost=2.5)
     assert (state.ended.ending, len(desk.model.requests), state.cost) == ("limit", 3, 3)
+
+
+@pytest.mark.parametrize(("cap", "notices"), [(1.0, 1), (None, 0)])
+async def test_a_cap_that_cannot_hold_says_so_once(desk, cap, notices):
+    desk.model.always = pages(3)
+    said = desk.events(await desk.run(max_cost=cap), e.Notice)
+    assert ["no known price" in notice.text for notice in said] == [True] * notices
 
 
 async def test_the_monthly_cap_counts_all_tasks_even_deleted_ones(desk):

@@ -57,3 +57,23 @@ async def test_a_tool_that_is_not_loaded_still_runs(workspace, model_server):
 
 def test_no_parameter_has_a_name_that_breaks_chat_templates():
     assert not [each.name for each in BUILT_IN if "items" in each.spec.parameters["properties"]]
+
+
+async def test_a_request_never_holds_more_tools_than_a_provider_takes(workspace, model_server):
+    crowd = [rare(f"find_{n}", "crowd") for n in range(200)]
+    loads = [call("load_tools", names=names) for names in (["crowd"], ["find_0", "find_199"])]
+    _, second, third = await requests(workspace, model_server, crowd, *loads)
+    assert len(second["tools"]) == len(third["tools"]) == 128
+    loaded, left = second["messages"][-1]["content"].split("No room")
+    assert "find_0" in loaded
+    assert "find_199" in left
+    assert names(third)[-2:] == ["find_0", "find_199"]
+
+
+async def test_loaded_tools_never_fill_a_small_window(workspace, model_server):
+    model_server.context_limit = 8_192
+    model_server.script(call("load_tools", query="", names=[f"service{n}" for n in range(20)]), "Done.")
+    async with open_app(extra_tools=MANY) as app:
+        app.home.config.write_text('[models."openai:stand-in"]\nwindow = 8192')
+        assert (await Desk(app, workspace, model_server).run()).status == "done"
+    assert MANY[0].name in names(model_server.requests[-1])

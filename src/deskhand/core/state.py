@@ -216,6 +216,8 @@ class TaskState:
                 self.turn.stopping, self.turn.limit, self.turn.team_paused = True, event.limit, False
             case e.TurnEnded():
                 self.ended, self._driven, self.recoveries = event, False, 0
+                if event.ending == "failed":
+                    self.windows.clear()  # They are learnt again, since the user may mend the failure by raising one.
             case e.UndoStarted():
                 self.undoing = event
             case e.UndoFinished():
@@ -311,4 +313,5 @@ class TaskState:
             case SkillLoaded():
                 self.loaded_skills[fact.name] = fact.folder
             case ToolsLoaded():
-                self.loaded_tools |= dict.fromkeys(fact.names)
+                older = [name for name in self.loaded_tools if name not in fact.names]
+                self.loaded_tools = dict.fromkeys([*older, *fact.names])

@@ -5,7 +5,6 @@ import inspect
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Literal
 
 from deskhand.core.asks import Ask
@@ -20,6 +19,7 @@ from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
 from deskhand.memory.past_tasks import PastTasks
+from deskhand.runtime.compaction import room_for_tools
 from deskhand.runtime.gate import Gate, HeldBack, NotAllowed
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -109,7 +109,7 @@ class Attempt:
             require=self._require,
             shell=parts.shell,
             shell_state=state.shell,
-            load_tools=partial(parts.toolbox.load, state),
+            load_tools=lambda names, query: parts.toolbox.load(state, names, query, room_for_tools(parts, state)),
             past_tasks=PastTasks(parts.store),
             web=parts.web,
             is_given=self._gate.is_given,

@@ -6,6 +6,7 @@ words, the steps, the files made) is written into it from the state, and not lef
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NoReturn
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.events import Compacted, WindowLearnt
@@ -21,11 +22,18 @@ from deskhand.runtime.parts import Parts
 UNKNOWN_WINDOW = 1_000_000
 """Assumed until the provider refuses a request, and so tells us."""
 _SMALLEST_ROOM = 1_000
+_BARE_WINDOW = 6_000
+"""What the prompt, the usual tools and a reply need."""
 _FILES_LISTED = 30
 
 
 def window_of(parts: Parts, state: TaskState, model: str) -> int:
     return min(state.windows.get(model, UNKNOWN_WINDOW), parts.models.profile(model).window or UNKNOWN_WINDOW)
+
+
+def room_for_tools(parts: Parts, state: TaskState) -> int:
+    """For loaded tools, in bytes: a third of the spare window. Compaction cannot shrink them."""
+    return window_of(parts, state, state.setup.model) - _BARE_WINDOW
 
 
 class Compaction:
@@ -61,7 +69,7 @@ class Compaction:
         room = (self._budget(model) - self._fixed) * history.tokens // max(1, self.used - self._fixed)
         if room < _SMALLEST_ROOM:
             window = window_of(self._parts, self._state, model)
-            raise DeskhandError(f"The window of {model}, about {window:,} tokens, is too small. Choose a larger one.")
+            self._give_up(model, f"The window of {model}, about {window:,} tokens, is too small.")
         view = history.view()
         count = _older_than(view, room // 3) if _last_group_tokens(view) <= room * 3 // 5 else len(view)
         lighter = [*map(without_output, view[:count]), *view[count:]]
@@ -70,6 +78,11 @@ class Compaction:
         else:
             notes = await self._summarise(view[:count], room // 8)
             self._journal.append(Compacted(count=count, summary=self._summary(notes, room)))
+
+    def _give_up(self, model: str, why: str) -> NoReturn:
+        """The user may now restart their server with a larger window, so what was learnt of it is dropped."""
+        self._parts.models.forget(model)
+        raise DeskhandError(f"{why} Raise it on the model's server, or choose another model.")
 
     def _budget(self, model: str, window: int | None = None) -> int:
         window = window or window_of(self._parts, self._state, model)
@@ -82,7 +95,7 @@ class Compaction:
         while rest:
             budget = self._budget(model)
             if budget < _SMALLEST_ROOM:
-                raise DeskhandError(f"The window of {model} is too small to summarise in. Choose a larger one.")
+                self._give_up(model, f"The window of {model} is too small to summarise in.")
             piece = pieces(rest, budget // 2)[0]
             text = f"Notes so far:\n{shortened(notes, budget // 4)}\n\nNext part:\n{piece}"
             try:

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from deskhand.core import events as e
 from deskhand.core.errors import DeskhandError
-from deskhand.core.messages import Request
+from deskhand.core.messages import Request, Usage
+from deskhand.core.state import TaskState
 from deskhand.core.tokens import shortened
 from deskhand.models.gateway import ContextOverflowError
-from deskhand.runtime.compaction import Compaction
+from deskhand.runtime.compaction import Compaction, room_for_tools
 from deskhand.runtime.exchange import exchange, side_request
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -21,7 +22,8 @@ async def ask_model(parts: Parts, journal: Journal) -> None:
     state = journal.state
     if reason := _over_monthly_cap(parts):
         return journal.append(e.TurnEnded(ending="limit", reason=reason))
-    system, tools = parts.prompts.system(state), parts.toolbox.of(state).specs(state.loaded_tools)
+    system = parts.prompts.system(state)
+    tools = parts.toolbox.of(state).specs(state.loaded_tools, room_for_tools(parts, state))
     compaction = Compaction(parts, journal, system, tools)
     model = compaction.model_with_room()
     if model is None:
@@ -30,7 +32,7 @@ async def ask_model(parts: Parts, journal: Journal) -> None:
     try:
         saw = state.seq
         reply = await exchange(parts, journal, model, Request(system, state.history.view(), tools), shown=True)
-        journal.append(e.ModelReplied(reply=reply, saw=saw))
+        journal.append(e.ModelReplied(reply=reply, saw=saw), *_idle_cap(parts, state, reply.usage))
         if title:
             await title
     except ContextOverflowError as overflow:
@@ -45,6 +47,15 @@ def _over_monthly_cap(parts: Parts) -> str | None:
         return None
     spent = parts.store.usage.spent_since(parts.store.log.now().date().replace(day=1))
     return f"Stopped unfinished: this month has cost ${spent:.2f}, and its cap is ${cap:.2f}." if spent >= cap else None
+
+
+def _idle_cap(parts: Parts, state: TaskState, usage: Usage) -> list[e.Notice]:
+    """Says once a turn that a cap cannot hold."""
+    capped = state.setup.max_cost is not None or parts.settings().max_monthly_cost is not None
+    if not capped or usage.cost is not None or state.turn.steps:
+        return []
+    cause = "has no known price" if usage.input_tokens else "reports no token counts"
+    return [e.Notice(text=f"{usage.model} {cause}, so its requests count toward no spending cap.")]
 
 
 async def _entitle(parts: Parts, journal: Journal) -> None:

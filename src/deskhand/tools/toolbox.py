@@ -21,6 +21,8 @@ from deskhand.core.tool import ArgumentError, Tool, tool
 from deskhand.tools.context import ToolContext
 
 CATALOGUE_BYTES = 2_500
+MAX_TOOLS = 128
+"""In one request. OpenAI refuses more."""
 _LOADED_BY_QUERY = 6
 _TOOLSETS_KEPT = 32
 
@@ -62,9 +64,19 @@ class Toolset:
         hint = f"Did you mean {' or '.join(close)}?" if close else "Use a listed tool, or search with load_tools."
         raise ArgumentError(f"There is no tool named {name}. {hint}")
 
-    def specs(self, loaded: Iterable[str]) -> list[ToolSpec]:
-        """Loaded tools come last, in the order of loading, so that the beginning stays as it was."""
-        return [*self._first_specs, *(self._tools[name].spec for name in loaded if name in self._tools)]
+    def specs(self, loaded: Iterable[str], room: int) -> list[ToolSpec]:
+        """Loaded tools come last, in the order of loading, so that the beginning stays. The oldest give way."""
+        kept = self.fitting([name for name in loaded if name in self._tools][::-1], room)
+        return [*self._first_specs, *(self._tools[name].spec for name in reversed(kept))]
+
+    def fitting(self, names: Sequence[str], room: int) -> list[str]:
+        """As many as a request can hold, the first ones first. `room` is in bytes."""
+        kept: list[str] = []
+        for name in names:
+            if (size := self._tools[name].spec.size) <= room and len(self._first_specs) + len(kept) < MAX_TOOLS:
+                kept.append(name)
+                room -= size
+        return kept
 
     def select(self, names: Sequence[str], query: str) -> list[str]:
         named = [each for each in self._deferred if each.name in names or each.group in names]
@@ -122,15 +134,18 @@ class Toolbox:
         )
         return [problem for problems in found for problem in problems]
 
-    async def load(self, state: TaskState, names: Sequence[str], query: str) -> Result:
+    async def load(self, state: TaskState, names: Sequence[str], query: str, room: int) -> Result:
         problems = await self.discover(state, None if query else names)
         toolset = self.of(state)
         wanted = toolset.select(names, query)
         if not wanted and not (names and all(name in toolset for name in names)):
             raise DeskhandError(" ".join(problems) or "No tool matches. Give names from the list, or other words.")
+        loaded = toolset.fitting(wanted, room)
+        if left := [name for name in wanted if name not in loaded]:
+            problems.append(f"No room for these. Load only those that you need, or just call them: {', '.join(left)}")
         return Result(
-            text="\n".join([f"Loaded: {', '.join(wanted or names)}", *problems]),
-            facts=(ToolsLoaded(names=tuple(wanted)),),
+            text="\n".join([f"Loaded: {', '.join(loaded if wanted else names) or 'none'}", *problems]),
+            facts=(ToolsLoaded(names=tuple(loaded)),),
         )
 
     def _toolset(self, state: TaskState, offered: Sequence[Groups]) -> Toolset:
