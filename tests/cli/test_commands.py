@@ -28,7 +28,7 @@ def test_ask_approve_undo_redo_export_delete(deskhand, script):
     assert (events[0]["type"], events[-1]["type"]) == ("task_created", "ask_opened")
 
     [ask] = deskhand.json("inbox")
-    assert (ask["task"], ask["kind"], ask["summary"]) == (task, "approval", "Creates 1 file")
+    assert (ask["task"], ask["kind"], ask["summary"]) == (task, "approval", "Creates a.txt")
     assert [(change["kind"], change["path"]) for change in ask["changes"]] == [("create", "a.txt")]
     assert "+hello" in deskhand("show", task).stdout
     assert "does not decide" in deskhand.error("answer", ask["id"], "disallow")

@@ -1,3 +1,6 @@
+import pytest
+
+from deskhand.tools.shell import run_shell
 from tests.support.trees import plant
 
 
@@ -54,3 +57,20 @@ def test_a_change_of_line_ends_alone_is_said(bench):
     draft = bench.undo.draft("task")
     draft.write(plant(bench.work, {"a": "1\r\n2\r\n"}) / "a", b"1\n2\n")
     assert "line ends" in bench.undo.preview(draft.finish(), bench.folders).changes[0].note
+
+
+@pytest.mark.parametrize(
+    ("command", "summary"),
+    [
+        ("echo new > 'Customer brief.md'", "Creates Customer brief.md"),
+        ("echo more >> a", "Changes a"),
+        (": > a", "Overwrites a, whose content would be lost"),
+        ("mkdir old && mv a old/", "Moves a to old/a"),
+        ("mv a b", "Moves a to b, whose content would be lost"),
+        ("rm a", "Deletes a"),
+        ("mkdir empty", "Creates the folder empty"),
+    ],
+)
+def test_a_single_change_is_named(bench, staging, command, summary):
+    plant(bench.work, {"a": "A", "b": "B"})
+    assert bench.preview(bench.propose(run_shell, command=command)).summary == summary

@@ -2,6 +2,7 @@
 
 from deskhand.core import events as e
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError, explain
+from deskhand.core.history import without_our_tags
 from deskhand.runtime.calls import Calls
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -45,7 +46,9 @@ async def finish_undo(parts: Parts, journal: Journal, started: e.UndoStarted) ->
     except (DeskhandError, OSError) as error:
         journal.append(finished := finished.model_copy(update={"conflict": explain(error)}))
     else:
-        note = parts.prompts.note("undo", call=started.call, redo=started.redo, summary=finished.summary)
+        note = parts.prompts.note(
+            "undo", call=started.call, redo=started.redo, summary=without_our_tags(finished.summary)
+        )
         journal.append(
             finished := finished.model_copy(update={"in_trash": in_trash}), e.Noted(reason="undo", text=note)
         )

@@ -142,6 +142,8 @@ def _repository_line(repository: Path, changes: Sequence[Change], folders: Folde
 
 
 def _summary(lines: Sequence[ChangeLine], more: Sequence[str]) -> str:
+    if len(lines) == 1 and not more:
+        return _named(lines[0])
     counts = Counter((line.kind, line.folder) for line in lines if not (line.kind == "modify" and line.loses_content))
     phrases = []
     for kind, verb in _VERBS.items():
@@ -155,6 +157,14 @@ def _summary(lines: Sequence[ChangeLine], more: Sequence[str]) -> str:
         return "Changes only scratch files"
     text = f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else phrases[0]
     return text[0].upper() + text[1:]
+
+
+def _named(line: ChangeLine) -> str:
+    lost = line.loses_content and line.kind != "delete"
+    verb = "overwrites" if lost and line.kind == "modify" else _VERBS[line.kind]
+    what = f"{line.source} to {line.path}" if line.source else line.path
+    warning = ", whose content would be lost" if lost else ""
+    return f"{verb.capitalize()} {'the folder ' if line.folder else ''}{what}{warning}"
 
 
 def _count(number: int, noun: str) -> str:
