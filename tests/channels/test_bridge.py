@@ -144,6 +144,20 @@ async def test_asks_from_elsewhere_are_mirrored_and_the_first_answer_wins(desk, 
     assert desk.app.store.inbox.is_waiting(writing.open_ask.id)
 
 
+async def test_a_question_from_elsewhere_needs_its_id_and_makes_a_bare_yes_unclear(desk, chat):
+    desk.model.script(WRITE, call("ask_user", question="Which region?", options=["East", "West"]), "Done.")
+    chat.say("Save the plans")
+    await chat.sees("plans.txt")
+    asking = await desk.run("Report")
+    card = await chat.sees("Which region?")
+    chat.say("yes")
+    await chat.sees("Several are waiting")
+    chat.press(card, "West", chat.owner)
+    await chat.sees("Passed on.")
+    assert [event.answer.text for event in desk.events(asking, e.AskAnswered)] == ["West"]
+    assert len(desk.app.store.inbox.waiting()) == 1
+
+
 async def test_a_question_is_answered_by_number_and_stop_stops(desk, chat):
     desk.model.script(call("ask_user", question="Which region?", options=["East", "West"]), WRITE)
     first = chat.say("Report", chat=chat.group)

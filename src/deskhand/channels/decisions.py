@@ -37,8 +37,9 @@ def read_decision(store: Store, where: Conversation, unread: Unread, text: str) 
     if isinstance(own, Question):
         return _answering(own, text)
     last = store.posts.ask_of(unread.last_post)
-    meant = store.inbox.get(last) if last else own
-    if meant is None or isinstance(meant, Question) or (answer := answer_in_words(meant, text)) is None:
+    latest = store.inbox.get(last) if last else None
+    meant = own if latest is None or isinstance(latest, Question) else latest
+    if meant is None or (answer := answer_in_words(meant, text)) is None:
         return None
     if meant not in shown:
         return Unclear(Phrase.GONE)

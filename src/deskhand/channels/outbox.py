@@ -92,7 +92,7 @@ class Outbox:
             return
         place = Place(chat=to.chat, direct=to.direct, thread=to.thread, token=to.token)
         try:
-            part = content.piece or await asyncio.to_thread(_read, content.file, connection)
+            part = await asyncio.to_thread(_part, content, connection)
             self._posts.mark(post.id, "sending")
             await deliver(connection, place, part, f"{channel.revision} {post.id}", content.buttons)
         except TryLaterError:
@@ -132,8 +132,10 @@ def settle(app: App, channel: str, post: int, *, again: bool) -> None:
             posts.drop(post)
 
 
-def _read(file: Path | None, connection: Connection) -> Upload:
-    assert file is not None
+def _part(content: Content, connection: Connection) -> Piece | Upload:
+    if (file := content.file) is None:
+        assert content.piece is not None
+        return content.piece
     try:
         if file.resolve() != file or not file.is_file():
             raise NotSentError(f"{file.name} is not a file, or is no longer there.")
