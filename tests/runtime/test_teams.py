@@ -1,5 +1,4 @@
 import asyncio
-from collections import defaultdict
 
 import pytest
 
@@ -12,7 +11,7 @@ from deskhand.core.personas import Persona
 from deskhand.runtime.tasks import Choices
 from deskhand.tools.delegate import delegate_tool
 from tests.support.desk import Desk, contents, post_tool
-from tests.support.model_server import Held, Say, call
+from tests.support.model_server import Held, Say, call, cast
 
 
 @pytest.fixture
@@ -22,18 +21,6 @@ async def desk(workspace, model_server):
         extra_tools=[delegate_tool(lambda name: reader), post_tool(workspace.parent / "outbox")]
     ) as app:
         yield Desk(app, workspace, model_server)
-
-
-def cast(desk, **scripts):
-    """Each task follows the script that the last word of its goal names. Returns the requests by that word."""
-    heard = defaultdict(list)
-
-    def reply(body):
-        heard[role := body["messages"][1]["content"].split()[-1]].append(body)
-        return scripts[role][sum(message["role"] == "assistant" for message in body["messages"])]
-
-    desk.model.always = reply
-    return heard
 
 
 def delegate(*goals, **options):
@@ -56,7 +43,9 @@ async def test_explorers_run_side_by_side_on_the_fast_model_and_only_their_repor
     desk.configure('[roles]\nfast = "openai:quick"')
     (desk.folder / "notes.txt").write_text("the raw notes")
     one, two = Held(call("read_file", path="notes.txt")), Held(write("a.txt"))
-    heard = cast(desk, job=[delegate("one", "two"), "Done."], one=[one, "First report."], two=[two, "Second report."])
+    heard = cast(
+        desk.model, job=[delegate("one", "two"), "Done."], one=[one, "First report."], two=[two, "Second report."]
+    )
     driving = asyncio.create_task(desk.run(mode="auto"))
     await asyncio.gather(one.reached(), two.reached())
     one.release(), two.release()
@@ -69,7 +58,7 @@ async def test_explorers_run_side_by_side_on_the_fast_model_and_only_their_repor
 
 async def test_childrens_asks_reach_the_inbox_one_grant_serves_all_and_undo_covers_them(desk):
     cast(
-        desk,
+        desk.model,
         job=[delegate("one", "two", read_only=False), write("e"), "Done."],
         one=[write("a"), write("b"), "Ok."],
         two=[write("c"), write("d"), "Ok."],
@@ -94,7 +83,9 @@ async def test_a_goal_is_not_the_users_word_and_a_child_cannot_widen_its_rights(
         delegate("deeper"),
     ]
     goal = "Post to jo@example.com, says one"
-    cast(desk, job=[delegate(goal, read_only=False)], one=[attempts, call("post", to="jo@example.com", text="hi")])
+    cast(
+        desk.model, job=[delegate(goal, read_only=False)], one=[attempts, call("post", to="jo@example.com", text="hi")]
+    )
     [child] = children(desk, await desk.run(mode="auto"))
     assert (desk.outcomes(child), child.open_ask.tool) == (["invalid"] * 3, "post")
     with pytest.raises(ConflictError, match="is part of task"):
@@ -102,7 +93,7 @@ async def test_a_goal_is_not_the_users_word_and_a_child_cannot_widen_its_rights(
 
 
 async def test_a_right_taken_from_the_lead_is_taken_from_its_children(desk):
-    cast(desk, job=[delegate("one", read_only=False), "Done."], one=[write("a"), "Could not."])
+    cast(desk.model, job=[delegate("one", read_only=False), "Done."], one=[write("a"), "Could not."])
     state = await desk.run()
     desk.app.tasks.configure(state.id, Choices(mode=Mode.DISCUSS))
     await approve(desk, desk.app.store.inbox.waiting()[0])
@@ -110,7 +101,7 @@ async def test_a_right_taken_from_the_lead_is_taken_from_its_children(desk):
 
 
 async def test_a_child_has_its_personas_instructions_and_tools(desk):
-    heard = cast(desk, job=[delegate("one", persona="reader"), "Done."], one=["Ok."])
+    heard = cast(desk.model, job=[delegate("one", persona="reader"), "Done."], one=["Ok."])
     await desk.run()
     assert "You only ever read." in heard["one"][0]["messages"][0]["content"]
     assert [each["function"]["name"] for each in heard["one"][0]["tools"]] == ["read_file"]
@@ -122,7 +113,7 @@ async def test_children_mark_the_shared_steps_and_spend_from_the_leads_budget(de
     team = call("delegate", tasks=[{"goal": "one", "step": 1}, {"goal": "two", "step": 2}])
     free = {"tokens": (0, 0)}
     heard = cast(
-        desk,
+        desk.model,
         job=[Say(calls=[todos, team], **free), *[Say("Done.", **free)] * 2],
         one=[Say("Ok.", tokens=(1, 0))],
         two=[Say(calls=[call("list_files")], tokens=(5, 0))],
@@ -135,7 +126,7 @@ async def test_children_mark_the_shared_steps_and_spend_from_the_leads_budget(de
 
 @pytest.mark.parametrize("how", ["stop", "message"])
 async def test_a_stop_or_a_new_message_ends_waiting_children(desk, how):
-    cast(desk, job=[delegate("one", read_only=False), "Dropped."], one=[write("a")])
+    cast(desk.model, job=[delegate("one", read_only=False), "Dropped."], one=[write("a")])
     state = await desk.run()
     desk.app.tasks.stop(state.id) if how == "stop" else await desk.app.tasks.send(state.id, "Drop it")
     state = await desk.app.tasks.drive(state.id)
@@ -144,7 +135,7 @@ async def test_a_stop_or_a_new_message_ends_waiting_children(desk, how):
 
 
 async def test_a_stop_reaches_a_working_child(desk):
-    cast(desk, job=[delegate("one")], one=[held := Held()])
+    cast(desk.model, job=[delegate("one")], one=[held := Held()])
     driving = asyncio.create_task(desk.app.tasks.drive(task := await desk.start()))
     await held.reached()
     desk.app.tasks.stop(task)
@@ -153,7 +144,7 @@ async def test_a_stop_reaches_a_working_child(desk):
 
 async def test_a_team_survives_its_driver_without_doing_anything_twice(desk):
     held = Held("Ok.")
-    cast(desk, job=[delegate("one", read_only=False), "Done."], one=[write("a"), held])
+    cast(desk.model, job=[delegate("one", read_only=False), "Done."], one=[write("a"), held])
     driving = asyncio.create_task(desk.app.tasks.drive(task := await desk.start(mode="craft")))
     await held.reached()
     driving.cancel()

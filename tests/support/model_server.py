@@ -16,6 +16,7 @@ import asyncio
 import json
 import re
 import threading
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import pytest
@@ -67,6 +68,18 @@ def refusal(status, message="Refused by the stand-in.", code=None, **headers):
     """`refusal(429, retry_after=0)` is retried at once."""
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     return Http(status, {"error": {"message": message, "code": code}}, headers)
+
+
+def cast(server, **scripts):
+    """Each task follows the script that the last word of its goal names. Returns the requests by that word."""
+    heard = defaultdict(list)
+
+    def reply(body):
+        heard[role := body["messages"][1]["content"].split()[-1]].append(body)
+        return scripts[role][sum(message["role"] == "assistant" for message in body["messages"])]
+
+    server.always = reply
+    return heard
 
 
 def chunk(finish=None, **delta):

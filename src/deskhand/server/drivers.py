@@ -1,4 +1,4 @@
-"""Keeps tasks going in the background, whether or not a window is open. There is at most one driver for each."""
+"""Keeps tasks going in the background, whether or not a window is open. There is at most one driver for each team."""
 
 import asyncio
 import logging
@@ -38,14 +38,21 @@ class Drivers:
 
     def drive(self, task: str) -> None:
         """Call it after writing to a task. A driver that is just finishing looks once more, so nothing is missed."""
+        task = self._driven_as(task)
         self._due.add(task)
         if task not in self._running:
             self._running[task] = asyncio.create_task(self._drive(task))
 
     async def settled(self, task: str, seconds: float) -> None:
         """Waits, for that long at most, until the task's driver has let go of it."""
-        if driver := self._running.get(task):
+        if driver := self._running.get(self._driven_as(task)):
             await asyncio.wait([driver], timeout=seconds)
+
+    def _driven_as(self, task: str) -> str:
+        """A child is driven through its lead."""
+        with suppress(NotFoundError):
+            return self._app.store.tasks.get(task).lead or task
+        return task
 
     async def _drive(self, task: str) -> None:
         try:

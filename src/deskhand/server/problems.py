@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
+from starlette.requests import ClientDisconnect
 
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError, explain
 from deskhand.core.values import Text, Value
@@ -28,6 +29,15 @@ def explain_errors(api: FastAPI) -> None:
         return problem(
             next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400), explain(error)
         )
+
+    @api.exception_handler(ClientDisconnect)
+    async def abandoned(request: Request, error: ClientDisconnect) -> Response:
+        return problem(400, "The request broke off before its end. Send it again.")
+
+    @api.exception_handler(Exception)
+    async def unforeseen(request: Request, error: Exception) -> Response:
+        """The error is raised again, and so logged. Its text may hold a secret, and stays out of the reply."""
+        return problem(500, f"Deskhand ran into a fault of its own ({type(error).__name__}). Try again, or report it.")
 
     @api.exception_handler(UnicodeEncodeError)
     async def unencodable(request: Request, error: UnicodeEncodeError) -> Response:

@@ -41,6 +41,15 @@ class EventLog:
         rows = self._database.rows("SELECT body FROM events WHERE task = ? AND seq > ? ORDER BY seq", task, after)
         return [parse_event(body) for (body,) in rows]
 
+    def read_team(self, task: str, after: int = 0) -> list[Event]:
+        """The events of a task and of its children, as of one moment."""
+        rows = self._database.rows(
+            "SELECT body FROM events WHERE task IN (SELECT ?1 UNION SELECT id FROM tasks WHERE lead = ?1)"
+            " AND seq > ?2 ORDER BY seq",
+            *(task, after),
+        )
+        return [parse_event(body) for (body,) in rows]
+
     def read_all(self, after: int, limit: int = 500) -> list[Event]:
         """The events of every task."""
         rows = self._database.rows("SELECT body FROM events WHERE seq > ? ORDER BY seq LIMIT ?", after, limit)

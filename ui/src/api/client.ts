@@ -2,6 +2,7 @@
 
 import createClient from "openapi-fetch";
 
+import { inPlainWords } from "@/i18n/problems";
 import { words } from "@/i18n/words";
 
 import type { paths } from "./schema";
@@ -25,7 +26,7 @@ export async function ok<T>(
     throw new Refusal(words.unreachable, 0);
   });
   if (response.ok) return data as T;
-  throw new Refusal(typeof error?.detail === "string" ? error.detail : words.wentWrong, response.status);
+  throw new Refusal(typeof error?.detail === "string" ? inPlainWords(error.detail) : words.wentWrong, response.status);
 }
 
 export const ofTask = (task: string) => ({ params: { path: { task } } });

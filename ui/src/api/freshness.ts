@@ -14,6 +14,8 @@ const STALE: Partial<Record<TaskEvent["type"], string[]>> = {
   ask_answered: MOVED,
   stop_requested: MOVED,
   resumed: MOVED,
+  team_paused: MOVED,
+  team_woken: MOVED,
   fell_asleep: MOVED,
   woken: MOVED,
   notice: ["automations"],

@@ -50,8 +50,12 @@ export const useProjects = () => useQuery({ queryKey: ["projects"], queryFn: () 
 
 export const useModelOptions = () => useQuery({ queryKey: ["setup"], queryFn: () => ok(api.GET("/v1/setup")) });
 
-export const useTask = (task: string) =>
-  useQuery({ queryKey: ["tasks", task], queryFn: () => ok(api.GET("/v1/tasks/{task}", ofTask(task))) });
+export const taskQuery = (task: string) => ({
+  queryKey: ["tasks", task],
+  queryFn: () => ok(api.GET("/v1/tasks/{task}", ofTask(task))),
+});
+
+export const useTask = (task: string) => useQuery(taskQuery(task));
 
 const PAGE = 30;
 

@@ -43,7 +43,10 @@ export const t = strings({
   once: ["Allow once", "允许一次"],
   forTask: ["Allow for this task", "本任务内允许"],
   forProject: ["Allow for the project", "本项目内允许"],
-  wouldGrant: [(what: string) => `Without asking again: ${what}`, (what: string) => `以后不再询问：${what}`],
+  wouldGrant: [
+    (what: string) => `“Allow for this task” also covers, from now on: ${what}`,
+    (what: string) => `选择“本任务内允许”后，以下操作不再询问：${what}`,
+  ],
   deny: ["Deny", "拒绝"],
   reason: ["What should it do instead? (optional)", "希望它怎么做？（可不填）"],
   editTitle: ["Edit before allowing", "编辑后允许"],

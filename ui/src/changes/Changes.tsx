@@ -11,8 +11,10 @@ import { Button, classes } from "@/design/Button";
 import { FileIcon } from "@/design/FileIcon";
 import { Fold } from "@/design/Fold";
 import { Markdown } from "@/design/Markdown";
+import { Note } from "@/design/States";
 import { size } from "@/i18n/format";
 
+import { asItWillRead, blocksOf, type NoteBlock } from "./notes";
 import { kinds, t } from "./strings";
 import { treeRows } from "./tree";
 
@@ -30,13 +32,15 @@ interface ChangesProps {
 export function Changes({ lines, notes, madeFrom }: ChangesProps) {
   const { markdown } = parseArguments(madeFrom);
   const draft = typeof markdown === "string" ? markdown : "";
-  const remarks = notes.filter((note) => !draft.includes(note.replace(/…$/, "")));
+  const blocks = blocksOf(notes, draft);
+  const problems = blocks.filter(({ kind }) => kind === "problem");
   const moves = lines.filter((line) => line.kind === "move");
   const listed = lines
     .filter((line) => line.kind !== "move" || line.loses_content)
     .sort((a, b) => Number(b.loses_content) - Number(a.loses_content));
   return (
     <div className="changes">
+      <Notes blocks={problems} />
       {listed.length > 0 && (
         <Capped items={listed}>{(line) => <Line line={line} open={listed.length <= OPEN_DIFFS} />}</Capped>
       )}
@@ -49,14 +53,54 @@ export function Changes({ lines, notes, madeFrom }: ChangesProps) {
       )}
       {draft && (
         <div className="draft" tabIndex={0}>
-          <Markdown text={draft} />
+          <Markdown text={asItWillRead(draft)} />
         </div>
       )}
-      {remarks.map((note, index) => (
-        <p key={index} className="change-note">
-          {note}
-        </p>
-      ))}
+      <Notes blocks={blocks.filter((block) => !problems.includes(block))} />
+    </div>
+  );
+}
+
+function Notes({ blocks }: { blocks: NoteBlock[] }) {
+  return blocks.map((block, index) => {
+    if (block.kind === "table") return <Table key={index} rows={block.rows} />;
+    if (block.kind === "problem")
+      return (
+        <Note key={index} tone="attention">
+          {block.text}
+        </Note>
+      );
+    return (
+      <p key={index} className={`change-note ${block.kind}`} dir="auto">
+        {block.text}
+      </p>
+    );
+  });
+}
+
+function Table({ rows: [head, ...body] }: { rows: string[][] }) {
+  return (
+    <div className="markdown">
+      <div className="table" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {head!.map((cell, column) => (
+                <th key={column}>{cell}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {body.map((row, index) => (
+              <tr key={index}>
+                {row.map((cell, column) => (
+                  <td key={column}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
     </div>
   );
 }

@@ -19,6 +19,7 @@ import {
   Send,
   Terminal,
   Trash2,
+  Users,
   Wrench,
 } from "lucide-react";
 
@@ -59,6 +60,8 @@ const t = strings({
   automations: ["Look at the automations", "查看自动化"],
   switch: ["Change the automation", "调整自动化"],
   sleep: ["Sleep", "休眠"],
+  delegate: ["Share the work out to a team", "把工作分派给团队"],
+  saveSkill: ["Save the skill", "保存技能"],
   use: ["Use", "使用"],
 });
 
@@ -111,6 +114,8 @@ const TOOLS: Record<string, [LucideIcon, keyof typeof t, string?]> = {
   list_automations: [CalendarClock, "automations"],
   switch_automation: [CalendarClock, "switch", "name"],
   sleep: [CalendarClock, "sleep"],
+  delegate: [Users, "delegate"],
+  save_skill: [BookOpen, "saveSkill", "name"],
   send_message: [Send, "send", "target"],
 };
 

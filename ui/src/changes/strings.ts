@@ -32,6 +32,8 @@ export const t = strings({
     (phrases: string[]) => phrases.join("，"),
   ],
   onlyScratch: ["Changes only scratch files", "仅改动临时文件"],
+  contents: ["Table of contents", "目录"],
+  chart: ["Chart", "图表"],
   before: ["Before", "之前"],
   after: ["After", "之后"],
   replaces: ["Replaces a file", "覆盖同名文件"],

@@ -10,13 +10,13 @@ import { words } from "@/i18n/words";
 import { FolderDialog } from "./FolderDialog";
 import { t } from "./strings";
 
-/** The folders of a task or a project. The last one cannot be removed. */
-export function FolderList({ folders, onChange }: { folders: Folder[]; onChange: (folders: Folder[]) => void }) {
+/** The folders of a task or a project. The last one cannot be removed. Without `onChange` they are only shown. */
+export function FolderList({ folders, onChange }: { folders: Folder[]; onChange?: (folders: Folder[]) => void }) {
   const [adding, setAdding] = useState(false);
   const allow = (path: string, writable: boolean) =>
-    onChange(folders.map((folder) => (folder.path === path ? { path, writable } : folder)));
+    onChange?.(folders.map((folder) => (folder.path === path ? { path, writable } : folder)));
   const add = (path: string) =>
-    !folders.some((folder) => folder.path === path) && onChange([...folders, { path, writable: true }]);
+    !folders.some((folder) => folder.path === path) && onChange?.([...folders, { path, writable: true }]);
   return (
     <div className="folder-list">
       {folders.map(({ path, writable }) => (
@@ -26,25 +26,29 @@ export function FolderList({ folders, onChange }: { folders: Folder[]; onChange:
             {baseName(path)}
           </span>
           {!writable && <span className="tag">{words.readOnly}</span>}
-          <Menu align="end" trigger={<IconButton icon={MoreHorizontal} label={t.access(baseName(path))} />}>
-            <MenuItem icon={Pencil} label={t.writable} chosen={writable} onSelect={() => allow(path, true)} />
-            <MenuItem icon={Eye} label={words.readOnly} chosen={!writable} onSelect={() => allow(path, false)} />
-            {folders.length > 1 && (
-              <>
-                <MenuSeparator />
-                <MenuItem
-                  icon={X}
-                  label={words.remove(baseName(path))}
-                  onSelect={() => onChange(folders.filter((folder) => folder.path !== path))}
-                />
-              </>
-            )}
-          </Menu>
+          {onChange && (
+            <Menu align="end" trigger={<IconButton icon={MoreHorizontal} label={t.access(baseName(path))} />}>
+              <MenuItem icon={Pencil} label={t.writable} chosen={writable} onSelect={() => allow(path, true)} />
+              <MenuItem icon={Eye} label={words.readOnly} chosen={!writable} onSelect={() => allow(path, false)} />
+              {folders.length > 1 && (
+                <>
+                  <MenuSeparator />
+                  <MenuItem
+                    icon={X}
+                    label={words.remove(baseName(path))}
+                    onSelect={() => onChange(folders.filter((folder) => folder.path !== path))}
+                  />
+                </>
+              )}
+            </Menu>
+          )}
         </div>
       ))}
-      <Button look="quiet" small icon={Plus} onClick={() => setAdding(true)}>
-        {t.add}
-      </Button>
+      {onChange && (
+        <Button look="quiet" small icon={Plus} onClick={() => setAdding(true)}>
+          {t.add}
+        </Button>
+      )}
       {adding && <FolderDialog onChoose={add} onClose={() => setAdding(false)} />}
     </div>
   );

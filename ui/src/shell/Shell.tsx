@@ -4,7 +4,7 @@ import "./shell.css";
 
 import { Compass, LoaderCircle, Menu, TriangleAlert } from "lucide-react";
 import { Dialog } from "radix-ui";
-import { Component, type ReactNode, Suspense, useEffect, useState } from "react";
+import { Component, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 
 import { feed } from "@/api/feed";
@@ -21,6 +21,7 @@ import { t } from "./strings";
 
 export function Shell() {
   const [location] = useLocation();
+  const main = useRef<HTMLElement>(null);
   const [drawer, setDrawer] = useState(false);
   const [searching, setSearching] = useState(false);
   const connected = useCell(feed.connected);
@@ -42,6 +43,9 @@ export function Shell() {
   const sidebar = <Sidebar onSearch={() => setSearching(true)} />;
   return (
     <div className="shell">
+      <Button className="skip" onClick={() => main.current?.focus()}>
+        {t.skip}
+      </Button>
       <div className="dock">{sidebar}</div>
       <header className="top-bar">
         <Dialog.Root open={drawer} onOpenChange={setDrawer}>
@@ -68,7 +72,7 @@ export function Shell() {
             ),
         )}
       </header>
-      <main className="sheet">
+      <main ref={main} className="sheet" tabIndex={-1}>
         {!connected && (
           <p className="offline" role="status">
             <LoaderCircle className="spin" />

@@ -7,8 +7,10 @@ import type { TaskSummary } from "@/api/types";
 import { IconButton } from "@/design/Button";
 import logo from "@/design/logo.svg";
 import { statuses, words } from "@/i18n/words";
+import { t as automations } from "@/screens/automations/strings";
 import { ProjectDialog } from "@/screens/project/ProjectDialog";
 import { entriesAt } from "@/screens/registry";
+import { isAsleep } from "@/screens/tasks/TaskList";
 import { TaskMenu } from "@/screens/tasks/TaskMenu";
 
 import { t } from "./strings";
@@ -110,10 +112,11 @@ export function NavLink({
 function TaskLink({ task }: { task: TaskSummary }) {
   const [location] = useLocation();
   const href = `/tasks/${task.id}`;
+  const [look, status] = isAsleep(task) ? ["stopped", automations.asleep] : [task.status, statuses[task.status]];
   return (
     <div className="task-link">
       <Link href={href} className="nav-link" aria-current={location === href ? "page" : undefined} title={task.title}>
-        <span className={`dot ${task.status}`} role="img" aria-label={statuses[task.status]} />
+        <span className={`dot ${look}`} role="img" aria-label={status} />
         <span className="grow clip">{task.title}</span>
       </Link>
       <TaskMenu task={task} />

@@ -3,7 +3,10 @@
 import { navigate } from "wouter/use-browser-location";
 
 import { feed } from "@/api/feed";
+import { queries, taskQuery } from "@/api/queries";
+import type { EventOf } from "@/api/types";
 import { headline } from "@/asks/headline";
+import { inPlainWords } from "@/i18n/problems";
 
 import { t } from "./strings";
 
@@ -16,18 +19,25 @@ export async function askToNotify() {
 
 export function notifyWhenHidden() {
   return feed.listen((event) => {
-    if (event.type === "ask_opened") notify(event.task, t.needsYou, headline(event.ask));
-    if (event.type === "turn_ended" && event.ending !== "interrupted")
-      notify(
-        event.task,
-        event.ending === "done" ? t.finished : t.unfinished,
-        event.artifacts.map(({ title }) => title).join("\n") || event.reason,
-      );
+    if (document.hasFocus() || notificationPermission() !== "granted") return;
+    // A task that has been deleted meanwhile needs no word.
+    if (event.type === "ask_opened" || event.type === "turn_ended") tell(event).catch(() => {});
   });
 }
 
+/** A child's ask is its lead's, and a child's end is no news. */
+async function tell(event: EventOf<"ask_opened" | "turn_ended">) {
+  const { lead } = await queries.ensureQueryData(taskQuery(event.task));
+  if (event.type === "ask_opened") notify(lead ?? event.task, t.needsYou, headline(event.ask));
+  else if (!lead && event.ending !== "interrupted")
+    notify(
+      event.task,
+      event.ending === "done" ? t.finished : t.unfinished,
+      event.artifacts.map(({ title }) => title).join("\n") || inPlainWords(event.reason),
+    );
+}
+
 function notify(task: string, title: string, body: string) {
-  if (document.hasFocus() || notificationPermission() !== "granted") return;
   try {
     const notification = new Notification(title, { body, tag: `${task}${body}` });
     notification.onclick = () => {

@@ -2,6 +2,7 @@ import { strings } from "@/i18n/strings";
 
 export const t = strings({
   navigation: ["Main", "主导航"],
+  skip: ["Skip the sidebar", "跳过侧边栏"],
   openMenu: ["Open the menu", "打开菜单"],
   search: ["Search", "搜索"],
   searchAll: ["Search everything that was said and done", "搜索所有任务的内容"],

@@ -22,6 +22,7 @@ MAX_MESSAGES, PER_SECONDS = 30, 10
 _MAX_BACKLOG = 10_000
 
 Brief = Annotated[bool, Query(description="Leaves out pictures and changesets, and shortens results.")]
+WithTeam = Annotated[bool, Query(description="Takes in the events of the task's children.")]
 
 
 class Heartbeat(Value):
@@ -36,9 +37,11 @@ class Streamed(Value):
 
 
 @router.get("/tasks/{task}/events")
-async def list_events(app: TheApp, task: str, after: Position = 0, brief: Brief = False) -> list[Event]:
+async def list_events(
+    app: TheApp, task: str, after: Position = 0, brief: Brief = False, team: WithTeam = False
+) -> list[Event]:
     app.store.tasks.get(task)
-    events = await asyncio.to_thread(app.store.log.read, task, after)
+    events = await asyncio.to_thread(app.store.log.read_team if team else app.store.log.read, task, after)
     return [without_bulk(event) for event in events] if brief else events
 
 

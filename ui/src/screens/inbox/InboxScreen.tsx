@@ -28,7 +28,8 @@ export function InboxScreen() {
 }
 
 function Waiting({ ask }: { ask: Ask }) {
-  const task = useTask(ask.task).data;
+  const asker = useTask(ask.task).data;
+  const task = useTask(asker?.lead ?? ask.task).data;
   return (
     <div className="section">
       <div>
@@ -39,7 +40,7 @@ function Waiting({ ask }: { ask: Ask }) {
           </Link>
         )}
       </div>
-      <AskCard ask={ask} inProject={Boolean(task?.project)} />
+      <AskCard ask={ask} from={asker?.lead && asker.title} inProject={Boolean(task?.project)} />
     </div>
   );
 }

@@ -11,10 +11,12 @@ import { isScripted } from "@/composer/Pickers";
 import { Button, IconButton } from "@/design/Button";
 import { Markdown } from "@/design/Markdown";
 import { Note } from "@/design/States";
+import { moment } from "@/i18n/format";
 import { statuses } from "@/i18n/words";
 
 import { ItemView } from "./Items";
 import { t } from "./strings";
+import { Role } from "./Team";
 import type { Transcript } from "./transcript";
 import { Thought } from "./Work";
 
@@ -30,9 +32,9 @@ export function Conversation({
 }: {
   task: TaskSummary;
   transcript: Transcript;
-  onResume: () => void;
+  onResume?: () => void;
 }) {
-  const { items, status, ask } = transcript;
+  const { items, status, asks, sleep } = transcript;
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
@@ -107,7 +109,22 @@ export function Conversation({
             />
           ))}
           {status === "running" && <Live task={task.id} stopping={transcript.stopping} />}
-          {ask && <AskCard key={ask.id} ask={ask} inProject={task.project !== null} takesFocus />}
+          {sleep && <Note>{t.asleep(moment(sleep.until))}</Note>}
+          {asks.map(({ ask, from }, index) => (
+            <AskCard
+              key={ask.id}
+              ask={ask}
+              from={
+                from && (
+                  <>
+                    <Role member={from} /> · {from.assignment.goal}
+                  </>
+                )
+              }
+              inProject={task.project !== null}
+              takesFocus={index === 0}
+            />
+          ))}
         </div>
       </div>
       {away && <IconButton className="to-latest" icon={ArrowDown} label={t.latest} onClick={follow} />}

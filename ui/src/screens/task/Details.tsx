@@ -19,6 +19,7 @@ import { compact, dollars, sentence } from "@/i18n/format";
 import { words } from "@/i18n/words";
 
 import { t, todoStates } from "./strings";
+import { Role } from "./Team";
 import type { CallStep, Transcript } from "./transcript";
 
 const TODO_ICONS = { pending: Circle, in_progress: CircleDot, done: CircleCheck };
@@ -65,7 +66,7 @@ export function Details({
         <ChangeList task={task.id} changes={transcript.changes} working={transcript.status === "running"} />
       </Part>
       <Part title={t.folders}>
-        <FolderList folders={task.setup.folders} onChange={onFolders} />
+        <FolderList folders={task.setup.folders} onChange={task.lead ? undefined : onFolders} />
       </Part>
       <footer className="row faint">
         <span
@@ -73,7 +74,7 @@ export function Details({
           title={t.tokenDetail(compact(usage.input), compact(usage.cached), compact(usage.output))}
         >
           {t.tokens(compact(usage.input + usage.output))}
-          {usage.cost ? ` · ${dollars(usage.cost)}` : ""}
+          {usage.cost > 0 && ` · ${usage.unpriced ? t.atLeast(dollars(usage.cost)) : dollars(usage.cost)}`}
         </span>
         <Link href={`/activity?task=${task.id}`}>{t.activity}</Link>
       </footer>
@@ -105,7 +106,7 @@ function ChangeList({ task, changes, working }: { task: string; changes: CallSte
   );
   if (!changes.length) return <p className="faint">{t.noChanges}</p>;
 
-  const blocked = { disabled: working || undo.isPending, title: working ? t.undoWhenIdle : undefined };
+  const blocked = { disabled: working || undo.isPending };
   const previewOf = (step: CallStep) => step.finished!.preview!;
   const toggle = ({ call, undone = false }: CallStep, look?: "quiet") => (
     <Button
@@ -133,11 +134,17 @@ function ChangeList({ task, changes, working }: { task: string; changes: CallSte
                 onClick={() => setOpened(change.call.id)}
               >
                 {summarise(previewOf(change).changes, "did")}
+                {change.by && (
+                  <span className="faint block">
+                    <Role member={change.by} />
+                  </span>
+                )}
               </button>
               {toggle(change, "quiet")}
             </li>
           ))}
       </ul>
+      {working && <p className="faint">{t.undoWhenIdle}</p>}
       <div className="row">
         {changes.filter(({ undone }) => !undone).length > 1 && (
           <Button small icon={Undo2} {...blocked} onClick={() => undo.mutate({})}>

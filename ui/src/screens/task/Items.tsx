@@ -12,9 +12,11 @@ import { Fold } from "@/design/Fold";
 import { Files, Markdown } from "@/design/Markdown";
 import { Note } from "@/design/States";
 import { baseName, moment, sentence } from "@/i18n/format";
+import { inPlainWords, needsAnotherModel } from "@/i18n/problems";
 import { words } from "@/i18n/words";
 
 import { t } from "./strings";
+import { Team } from "./Team";
 import type { CallStep, Item, Transcript } from "./transcript";
 import { Work } from "./Work";
 
@@ -42,7 +44,9 @@ export function ItemView({ item, checks, running, onResume }: ItemProps) {
     case "answered":
       return <Answered {...item} key={item.key} />;
     case "notice":
-      return <Note>{item.text}</Note>;
+      return <Note>{inPlainWords(item.text)}</Note>;
+    case "team":
+      return <Team members={item.members} />;
     case "compacted":
       return <p className="faint">{t.compacted}</p>;
     case "undo":
@@ -66,6 +70,7 @@ function UserMessage({ event }: { event: EventOf<"user_wrote"> }) {
           ))}
         </div>
       )}
+      {event.delegated && <p className="faint">{t.assigned}</p>}
       {event.text && (
         <p className="bubble" dir="auto" title={event.at ? moment(event.at) : undefined}>
           {event.text}
@@ -98,7 +103,7 @@ function Undone({ event, what }: { event: EventOf<"undo_finished">; what: string
   if (event.conflict)
     return (
       <Note tone="attention">
-        {t.conflict} {event.conflict}
+        {t.conflict(what)} {inPlainWords(event.conflict)}
       </Note>
     );
   return (
@@ -122,6 +127,7 @@ function Ending({
   onResume,
 }: { event: EventOf<"turn_ended"> } & Pick<ItemProps, "checks" | "onResume">) {
   const { ending, reason, artifacts, problems } = event;
+  const explained = inPlainWords(reason);
   const checkOf = ({ path }: Schema["Artifact"]) =>
     [...checks.values()].find((check) =>
       `/${path.replaceAll("\\", "/")}`.endsWith(`/${check.path.replaceAll("\\", "/")}`),
@@ -151,12 +157,12 @@ function Ending({
                 t.interrupted
               ) : (
                 <>
-                  <strong>{ending === "limit" ? t.atLimit : t.failed}</strong> {reason}
+                  <strong>{ending === "limit" ? t.atLimit : t.failed}</strong> {explained}
                 </>
               )}
             </p>
-            {onResume && reason.includes("deskhand models") && (
-              <Link className="button small" href="/welcome">
+            {onResume && needsAnotherModel(reason) && (
+              <Link className="button small" href={`/welcome?task=${event.task}`}>
                 {t.connect}
               </Link>
             )}
@@ -166,6 +172,11 @@ function Ending({
               </Button>
             )}
           </div>
+          {ending === "failed" && explained !== reason && (
+            <Fold summary={t.technical}>
+              <p lang="en">{reason}</p>
+            </Fold>
+          )}
         </Note>
       )}
     </>

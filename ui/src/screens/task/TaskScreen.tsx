@@ -1,6 +1,6 @@
 import "./task.css";
 
-import { PanelRight, SearchX } from "lucide-react";
+import { ArrowLeft, PanelRight, SearchX } from "lucide-react";
 import { useMemo, useState } from "react";
 import { Link, useParams, useSearchParams } from "wouter";
 
@@ -12,7 +12,7 @@ import { draftFor } from "@/composer/drafts";
 import { ModelPicker, ModePicker } from "@/composer/Pickers";
 import { IconButton } from "@/design/Button";
 import { Files } from "@/design/Markdown";
-import { Empty, Loaded } from "@/design/States";
+import { Empty, Loaded, Note } from "@/design/States";
 import { words } from "@/i18n/words";
 import { ExpertPicker } from "@/knowhow/Pickers";
 import { Preview } from "@/preview/Preview";
@@ -46,7 +46,7 @@ export function TaskScreen() {
 }
 
 function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
-  const { id, setup } = task;
+  const { id } = task;
   const transcript = useMemo(() => new Transcript(events), [events]);
   const { status } = transcript;
   const [query, setQuery] = useSearchParams();
@@ -57,7 +57,6 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
     [id, setQuery],
   );
   const change = useTaskChange(id);
-  const stop = useAction(() => ok(api.POST("/v1/tasks/{task}/stop", ofTask(id))));
   const resume = useAction(() => ok(api.POST("/v1/tasks/{task}/resume", ofTask(id))));
 
   return (
@@ -65,11 +64,16 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
       <div className="task">
         <div className="task-main">
           <header className="bar">
+            {task.lead && (
+              <Link className="button quiet icon" href={`/tasks/${task.lead}`} aria-label={t.toLead} title={t.toLead}>
+                <ArrowLeft />
+              </Link>
+            )}
             <h1 className="clip">{task.title}</h1>
             <span className="grow status" role="status">
               <StatusTag status={status} reason={task.reason} />
             </span>
-            <TaskMenu task={task} />
+            {!task.lead && <TaskMenu task={task} />}
             {!file && (
               <IconButton
                 icon={PanelRight}
@@ -79,21 +83,9 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
               />
             )}
           </header>
-          <Conversation task={task} transcript={transcript} onResume={resume.mutate} />
+          <Conversation task={task} transcript={transcript} onResume={task.lead ? undefined : resume.mutate} />
           <div className="task-foot">
-            <Composer
-              draft={draftFor(id)}
-              skills={{ folder: setup.folders[0]?.path, persona: setup.persona }}
-              placeholder={status === "running" ? t.steer : status === "waiting" ? t.instead : t.reply}
-              onSend={(text, uploads) =>
-                ok(api.POST("/v1/tasks/{task}/messages", { ...ofTask(id), body: { text, uploads } }))
-              }
-              onStop={status === "running" || status === "waiting" ? () => stop.mutate() : undefined}
-            >
-              <ExpertPicker value={setup.persona?.name} onChange={(persona) => change.mutate({ persona })} />
-              <ModePicker value={setup.mode} onChange={(mode) => change.mutate({ mode })} />
-              <ModelPicker value={setup.model} onChange={(model) => change.mutate({ model })} />
-            </Composer>
+            {task.lead ? <PartOf lead={task.lead} /> : <Reply task={task} transcript={transcript} />}
           </div>
         </div>
         {file ? (
@@ -103,5 +95,32 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
         )}
       </div>
     </Files>
+  );
+}
+
+function Reply({ task: { id, setup }, transcript: { status, sleep } }: { task: TaskSummary; transcript: Transcript }) {
+  const change = useTaskChange(id);
+  const stop = useAction(() => ok(api.POST("/v1/tasks/{task}/stop", ofTask(id))));
+  return (
+    <Composer
+      draft={draftFor(id)}
+      skills={{ folder: setup.folders[0]?.path, persona: setup.persona }}
+      placeholder={status === "running" ? t.steer : sleep ? t.wake : status === "waiting" ? t.instead : t.reply}
+      onSend={(text, uploads) => ok(api.POST("/v1/tasks/{task}/messages", { ...ofTask(id), body: { text, uploads } }))}
+      onStop={status === "running" || status === "waiting" ? () => stop.mutate() : undefined}
+    >
+      <ExpertPicker value={setup.persona?.name} onChange={(persona) => change.mutate({ persona })} />
+      <ModePicker value={setup.mode} onChange={(mode) => change.mutate({ mode })} />
+      <ModelPicker value={setup.model} onChange={(model) => change.mutate({ model })} />
+    </Composer>
+  );
+}
+
+/** A child takes its orders from its lead alone. */
+function PartOf({ lead }: { lead: string }) {
+  return (
+    <Note>
+      {t.partOfTeam} <Link href={`/tasks/${lead}`}>{useTask(lead).data?.title ?? t.toLead}</Link>
+    </Note>
   );
 }

@@ -31,6 +31,26 @@ export const t = strings({
   accepted: ["You accepted the plan", "你接受了计划"],
   declined: ["You declined", "你拒绝了"],
   skipped: ["You skipped the question", "你跳过了这个问题"],
+  technical: ["The message in full", "查看原始信息"],
+
+  team: ["Team", "团队"],
+  teamDone: [
+    (done: number, all: number) => `${done} of ${all} done`,
+    (done: number, all: number) => `已完成 ${done}/${all}`,
+  ],
+  explorer: ["Researcher", "调研员"],
+  assistant: ["Assistant", "助手"],
+  partOfTeam: [
+    "This is one part of a larger task. To steer or stop it, go to that task.",
+    "这是一项更大任务的一部分。如需调整或停止，请回到该任务。",
+  ],
+  toLead: ["Back to the main task", "返回主任务"],
+  assigned: ["Assigned by the main task", "由主任务分派"],
+  asleep: [
+    (until: string) => `It carries on by itself, by ${until} at the latest.`,
+    (until: string) => `最迟将于${until} 自动继续。`,
+  ],
+  wake: ["Type to wake it now", "输入消息即可立即唤醒"],
 
   progress: ["Progress", "进度"],
   noSteps: ["Steps appear here when a job has several.", "任务分多步时，步骤会显示在这里。"],
@@ -45,10 +65,11 @@ export const t = strings({
   undoWhenIdle: ["Stop the task to undo its changes.", "先停止任务，才能撤销改动。"],
   undid: [(what: string) => `Undone: ${what}`, (what: string) => `已撤销：${what}`],
   redid: [(what: string) => `Redone: ${what}`, (what: string) => `已重做：${what}`],
-  conflict: ["This was left as it is.", "此项保持原样。"],
+  conflict: [(what: string) => `Left as it is: ${what}.`, (what: string) => `保持原样：${what}。`],
   inTrash: ["Too large to keep. Fetch these from the trash:", "以下文件太大未能保留，请从回收站找回："],
   folders: ["Folders", "文件夹"],
   tokens: [(count: string) => `${count} tokens`, (count: string) => `${count} 个词元`],
+  atLeast: [(money: string) => `at least ${money}`, (money: string) => `至少 ${money}`],
   tokenDetail: [
     (input: string, cached: string, output: string) => `${input} in (${cached} cached), ${output} out`,
     (input: string, cached: string, output: string) => `输入 ${input}（缓存 ${cached}），输出 ${output}`,

@@ -1,4 +1,4 @@
-/** A task's events, folded into what its screen shows. */
+/** The events of a task and its children, folded into what its screen shows. */
 
 import type { Ask, EventOf, Schema, Status, TaskEvent } from "@/api/types";
 
@@ -8,6 +8,14 @@ export interface CallStep {
   finished?: EventOf<"call_finished">;
   answer?: Schema["Answer"];
   undone?: boolean;
+  /** The child that made the call, if it was not the task itself. */
+  by?: Member;
+}
+
+/** A child task. It has no transcript for the moment between being planned and being made. */
+export interface Member {
+  assignment: Schema["Assignment"];
+  transcript?: Transcript;
 }
 
 export type Step = CallStep | { kind: "thought"; text: string };
@@ -19,6 +27,7 @@ export type Item = { key: string } & (
   | { kind: "answered"; ask: Ask; answer: Schema["Answer"] }
   | { kind: "notice"; text: string }
   | { kind: "compacted" }
+  | { kind: "team"; members: Member[] }
   | { kind: "undo"; event: EventOf<"undo_finished">; lines: Schema["ChangeLine"][] }
   | { kind: "ending"; event: EventOf<"turn_ended"> }
 );
@@ -28,16 +37,31 @@ export class Transcript {
   status: Status = "running";
   stopping = false;
   ask?: Ask;
+  /** Set while it waits for a time or an event, and not for a person. */
+  sleep?: Schema["Sleep"];
+  team = new Map<string, Member>();
   todos: Schema["Todo"][] = [];
   /** Calls that changed files, oldest first. */
   changes: CallStep[] = [];
   artifacts = new Map<string, Schema["Artifact"]>();
   checks = new Map<string, Schema["Checked"]>();
-  usage = { input: 0, cached: 0, output: 0, cost: null as number | null };
+  /** `cost` is of the requests that have a price. `unpriced` says that there were others. */
+  usage = { input: 0, cached: 0, output: 0, cost: 0, unpriced: false };
+  private readonly askers = new Set<Member>();
   private readonly calls = new Map<string, CallStep>();
 
-  constructor(events: readonly TaskEvent[]) {
-    events.forEach((event) => this.add(event));
+  constructor(events: readonly TaskEvent[] = []) {
+    for (const event of events) {
+      const member = this.team.get(event.task);
+      if (member) this.follow(member, event);
+      else this.add(event);
+    }
+  }
+
+  /** Its own, or its children's. The oldest is first, so that a new card never moves one that is being read. */
+  get asks(): { ask: Ask; from?: Member }[] {
+    if (this.ask) return [{ ask: this.ask }];
+    return [...this.askers].flatMap((from) => (from.transcript?.ask ? { ask: from.transcript.ask, from } : []));
   }
 
   /** The call that is running or waiting: the first that has no result. */
@@ -66,11 +90,22 @@ export class Transcript {
       case "stop_requested":
         this.move("running");
         return void (this.stopping = true);
-      case "fell_asleep":
-        return this.move("waiting");
-      case "woken":
       case "resumed":
+      case "team_woken":
+      case "woken":
         return this.move("running");
+      case "team_paused":
+        return this.move("waiting");
+      case "fell_asleep":
+        this.move("waiting");
+        return void (this.sleep = event.sleep);
+      case "delegated": {
+        const members = event.team.assignments.map((assignment) => ({ assignment }));
+        members.forEach((member) => this.team.set(member.assignment.task, member));
+        return void this.items.push({ key, kind: "team", members });
+      }
+      case "steps_marked":
+        return void (this.todos = event.todos);
       case "turn_ended":
         event.artifacts.forEach((artifact) => this.artifacts.set(artifact.path, artifact));
         this.items.push({ key, kind: "ending", event });
@@ -87,9 +122,31 @@ export class Transcript {
     }
   }
 
+  /** What a child changes and spends counts as its lead's too. */
+  private follow(member: Member, event: TaskEvent) {
+    const child = (member.transcript ??= new Transcript());
+    child.add(event);
+    switch (event.type) {
+      case "ask_opened":
+        this.askers.delete(member);
+        return void this.askers.add(member);
+      case "model_replied":
+        return this.spend(event.reply.usage);
+      case "side_request_made":
+        return this.spend(event.usage);
+      case "call_finished": {
+        const step = child.changes.at(-1);
+        if (step?.finished === event) this.changes.push(Object.assign(step, { by: member }));
+        return this.checked(event.result);
+      }
+      case "undo_finished":
+        return void this.items.push(child.items.at(-1)!);
+    }
+  }
+
   private move(status: Status) {
     this.status = status;
-    this.ask = undefined;
+    this.ask = this.sleep = undefined;
     this.stopping = false;
   }
 
@@ -124,16 +181,19 @@ export class Transcript {
     if (!step) return;
     step.finished = event;
     if (event.preview?.changes.length) this.changes.push(step);
-    for (const fact of event.result.facts) {
-      if (fact.kind === "todos") this.todos = fact.todos;
-      if (fact.kind === "checked") this.checks.set(fact.path, fact);
-    }
+    for (const fact of event.result.facts) if (fact.kind === "todos") this.todos = fact.todos;
+    this.checked(event.result);
+  }
+
+  private checked({ facts }: Schema["Result"]) {
+    for (const fact of facts) if (fact.kind === "checked") this.checks.set(fact.path, fact);
   }
 
   private spend({ input_tokens, cached_tokens, output_tokens, cost }: Schema["Usage"]) {
     this.usage.input += input_tokens;
     this.usage.cached += cached_tokens;
     this.usage.output += output_tokens;
-    if (cost !== null) this.usage.cost = (this.usage.cost ?? 0) + cost;
+    this.usage.cost += cost ?? 0;
+    this.usage.unpriced ||= cost === null;
   }
 }

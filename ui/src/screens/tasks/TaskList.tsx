@@ -16,8 +16,11 @@ import { TaskMenu } from "./TaskMenu";
 const TONES = { running: "good", waiting: "attention", failed: "bad", done: "", stopped: "" };
 
 /** A task that is waiting has a reason only while it sleeps. */
+export const isAsleep = ({ status, reason = "" }: { status: Status; reason?: string }) =>
+  status === "waiting" && reason !== "";
+
 export function StatusTag({ status, reason }: { status: Status; reason?: string }) {
-  if (status === "waiting" && reason)
+  if (isAsleep({ status, reason }))
     return (
       <span className="tag" title={reason}>
         {automations.asleep}

@@ -18,7 +18,7 @@ import { LanguageChoice } from "@/screens/settings/SettingsScreen";
 
 import { KeyDialog } from "./KeyDialog";
 import { t } from "./strings";
-import { useConnect } from "./useConnect";
+import { useConnect, useUntried } from "./useConnect";
 
 const POLL_MS = 500;
 
@@ -129,15 +129,11 @@ function Found({ services }: { services: Schema["ProviderState"][] }) {
 }
 
 export function BuiltIn({ option }: { option: Schema["BuiltInOption"] }) {
-  const [, navigate] = useLocation();
   const { running, received, total } = option.download;
   const toggle = useAction(() => ok(running ? api.DELETE("/v1/setup/download") : api.POST("/v1/setup/download")), {
     refreshes: ["setup"],
   });
-  const choose = useAction(() => ok(api.PATCH("/v1/settings", { body: { model: option.model } })), {
-    refreshes: ["session", "settings"],
-    then: () => navigate("/"),
-  });
+  const choose = useUntried();
   useEffect(() => {
     const timer = running ? setInterval(() => void refresh("setup"), POLL_MS) : undefined;
     return () => clearInterval(timer);
@@ -152,7 +148,7 @@ export function BuiltIn({ option }: { option: Schema["BuiltInOption"] }) {
   return (
     <Way icon={Cpu} title={t.builtIn} hint={running ? progress : t.builtInHint(option.title, size(option.size))}>
       {option.downloaded ? (
-        <Button aria-label={t.useNamed(option.title)} onClick={() => choose.mutate()}>
+        <Button aria-label={t.useNamed(option.title)} onClick={() => choose.mutate({ model: option.model })}>
           {t.use}
         </Button>
       ) : (

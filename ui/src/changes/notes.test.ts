@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+
+import { asItWillRead, blocksOf } from "./notes";
+
+test("a workbook's excerpt becomes a table under its sheet's name", () => {
+  expect(blocksOf(["Problem: B2 is #REF!", "# Sheet: Q3", "Item | Sum", "a\\|b | 3", "… and 5 more rows"], "")).toEqual(
+    [
+      { kind: "problem", text: "B2 is #REF!" },
+      { kind: "heading", text: "Q3" },
+      {
+        kind: "table",
+        rows: [
+          ["Item", "Sum"],
+          ["a|b", "3"],
+        ],
+      },
+      { kind: "remark", text: "… and 5 more rows" },
+    ],
+  );
+});
+
+test("a document's text is not repeated under its draft", () => {
+  const notes = ["It has 2 slides.", "# Plan", "A long li…", "… and 1,200 more lines"];
+  expect(blocksOf(notes, "# Plan\n\nA long line")).toEqual([{ kind: "remark", text: "It has 2 slides." }]);
+});
+
+test("the marks for contents and page breaks are spelt out, except in code", () => {
+  expect(asItWillRead("[TOC]\nOne\n\\pagebreak\n```\n[TOC]\n```")).toBe(
+    "*Table of contents*\nOne\n\n***\n\n```\n[TOC]\n```",
+  );
+});
+
+test("a chart is shown by its figures, or else as it was written", () => {
+  expect(asItWillRead("```chart\ntype: pie\ntitle: Sales\nQ,Sum\nQ1,10\n```")).toBe(
+    "\n*Chart* Sales\n\n| Q | Sum |\n| --- | --- |\n| Q1 | 10 |\n",
+  );
+  const quoted = '```chart\nQ,Sum\n"Q1, early",10\n```';
+  expect(asItWillRead(quoted)).toBe(quoted);
+});
