@@ -103,6 +103,27 @@ def test_bad_input_gets_one_line(deskhand, arguments, code, cause):
     assert cause in deskhand.error(*arguments, code=code)
 
 
+@pytest.mark.parametrize("form", [(), ("--json",)])
+def test_a_reader_that_leaves_does_not_end_the_work(deskhand, script, form):
+    with deskhand.start(
+        "run", "Write", "--mode", "craft", *script(call("list_files"), WRITE, "Done."), *form
+    ) as running:
+        running.stdout.close()
+        assert (running.stderr.read(), running.wait()) == ("", 0)
+    assert (deskhand.folder / "a.txt").exists()
+
+
+async def test_resume_goes_on_after_a_stop_that_was_left_half_done(deskhand, desk):
+    desk.model.script("Done.")
+    desk.app.tasks.stop(task := await desk.start())
+    assert "Done." in deskhand("resume", task).stdout
+
+
+def test_a_state_folder_that_is_a_file_is_named(deskhand, monkeypatch):
+    monkeypatch.setenv("DESKHAND_HOME", __file__)
+    assert "Set DESKHAND_HOME to a folder" in deskhand.error("tasks")
+
+
 def test_a_broken_config_is_named_with_its_line(deskhand):
     Path(os.environ["DESKHAND_HOME"], "config.toml").write_text('mode = "craft"\nmodel = \n')
     assert "line 2" in deskhand.error("tasks")

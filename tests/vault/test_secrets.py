@@ -36,3 +36,9 @@ def test_secrets_are_redacted_and_ordinary_values_are_not(vault, tmp_path):
         vault.redact(f"from-the-file oddly-named-secret {key} europe-west x")
         == "[secret] [secret] [secret] europe-west x"
     )
+
+
+def test_an_env_file_as_powershell_writes_it_is_named(vault, tmp_path):
+    (tmp_path / ".env").write_text("CRM_TOKEN=abc", encoding="utf-16")
+    with pytest.raises(DeskhandError, match=r"\.env is not UTF-8"):
+        vault.refresh()

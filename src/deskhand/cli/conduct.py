@@ -4,13 +4,14 @@ import asyncio
 import os
 import signal
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 
 import click
 
 from deskhand.app import App
 from deskhand.cli.asking import Asker
+from deskhand.cli.printing import drop_output
 from deskhand.cli.screen import Screen
 from deskhand.cli.wiring import person_present, whoami
 from deskhand.core.asks import Ask
@@ -62,8 +63,10 @@ async def _slept(app: App, state: TaskState) -> bool:
 
 def _print_event(task: str, item: Event | Delta) -> None:
     if not isinstance(item, Delta):
-        with suppress(BrokenPipeError):  # A reader that leaves does not end the work.
+        try:
             click.echo(item.model_dump_json())
+        except BrokenPipeError:
+            drop_output()
 
 
 def _exit_code(state: TaskState) -> int:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -22,6 +24,11 @@ def harmless(text: str) -> str:
 def one_line(text: str, length: int = 200) -> str:
     line = harmless(" ".join(text.split()))
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def drop_output() -> None:
+    """For when its reader has left, as `head` does. That must not end the work."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say(text: str) -> None:

@@ -10,7 +10,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from deskhand.cli.cards import card
-from deskhand.cli.printing import harmless, money, one_line
+from deskhand.cli.printing import drop_output, harmless, money, one_line
 from deskhand.core import events as e
 from deskhand.core.asks import Approval, Ask, Question
 from deskhand.core.messages import Delta
@@ -22,10 +22,16 @@ _STEP_MARKS = {"done": ("✓", "dim"), "in_progress": ("▸", "bold"), "pending"
 _LIVE_LINES = 12
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        drop_output()
+
+
 class Screen:
     def __init__(self, *, replay: bool = False) -> None:
         """A replay shows the user's side as well, and the ids that `undo --call` takes."""
-        self.console = Console(highlight=False)
+        self.console = _Console(highlight=False)
         self._replay = replay
         self._live = False
         self._todos: Sequence[Todo] = ()
@@ -172,4 +178,5 @@ def _gist(arguments: str) -> str:
 
 def _spent(total: UsageTotal) -> str:
     cost = money(total.cost) + (" and more at an unknown price" if total.cost is not None and total.unpriced else "")
-    return f"{total.input_tokens + total.output_tokens:,} tokens · cost {cost}"
+    tokens = total.input_tokens + total.output_tokens  # Some servers count none.
+    return f"{tokens:,} tokens · cost {cost}" if tokens else f"cost {cost}"

@@ -98,6 +98,8 @@ async def resume(
 
     async def begin(task: str) -> None:
         app.tasks.configure(task, Choices(model=model, max_steps=max_steps, max_cost=max_cost))
+        if app.tasks.state(task).turn.stopping:  # A second Ctrl-C may have left the stop half done.
+            await app.tasks.drive(task)
         app.tasks.resume(task)
 
     return await conduct(app, task, begin, as_json=as_json)

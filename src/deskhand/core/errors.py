@@ -1,5 +1,7 @@
 """Errors that a person or a model is meant to read."""
 
+import errno
+
 
 class DeskhandError(Exception):
     """One line that says what happened and what to do next. It is shown as it is, with no traceback."""
@@ -22,6 +24,8 @@ def explain(error: Exception) -> str:
     match error:
         case DeskhandError():
             text = str(error)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT, filename=name):
+            text = f"The disk is full{f', at {name}' if name else ''}. Free some space and try again."
         case OSError(strerror=str(cause), filename=None):
             text = f"{cause}."
         case OSError(strerror=str(cause), filename=name):

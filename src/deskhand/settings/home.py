@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from deskhand.core.errors import DeskhandError
+
 
 @dataclass(frozen=True)
 class Home:
@@ -20,7 +22,12 @@ class Home:
         return cls(user_data_path("deskhand", appauthor=False).resolve(), portable=False)
 
     def create(self) -> None:
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise DeskhandError(
+                f"Cannot keep state in {self.root}: {error.strerror}. Set DESKHAND_HOME to a folder of yours."
+            ) from error
 
     @property
     def config(self) -> Path:

@@ -31,7 +31,12 @@ class Vault:
 
     def refresh(self) -> None:
         """Takes in what was added since, by another process too."""
-        written = {name: value for name, value in dotenv_values(self._dotenv, encoding="utf-8-sig").items() if value}
+        try:
+            written = {
+                name: value for name, value in dotenv_values(self._dotenv, encoding="utf-8-sig").items() if value
+            }
+        except UnicodeDecodeError:
+            raise DeskhandError(f"{self._dotenv} is not UTF-8. Save it again in that encoding.") from None
         saved = self._saved.all()
         exported = {name: value for name, value in os.environ.items() if value}
         self._values = {**written, **exported, **saved}
