@@ -98,6 +98,7 @@ class App:
             shell=self.shell,
             web=self.web,
             library=self.library,
+            servers=self.mcp.registry,
         )
         self.tasks = Tasks(self.parts)
         self.answers = Answers(self.parts)

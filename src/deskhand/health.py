@@ -3,8 +3,10 @@
 import platform
 import shutil
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
 from deskhand.app import App, store_key
@@ -22,10 +24,11 @@ class Finding(Value):
     text: Text
 
 
-def examine(app: App) -> list[Finding]:
+def examine(app: App, workspace: Path) -> list[Finding]:
     """Blocks, and uses no network."""
     findings = []
-    for part, check in _CHECKS.items():
+    here = {"Skills": partial(_know_how, workspace=workspace), "MCP": partial(_servers, workspace=workspace)}
+    for part, check in (_CHECKS | here).items():
         try:
             state, text = check(app)
         except DeskhandError as error:
@@ -74,6 +77,20 @@ def _ocr(app: App) -> tuple[State, str]:
     if find_spec("rapidocr"):
         return "ok", "Scans and pictures can be read."
     return "limited", f"Scans cannot be read. Add that with: {install_command('ocr')}"
+
+
+def _know_how(app: App, workspace: Path) -> tuple[State, str]:
+    skills, experts = app.library.skills(workspace), app.library.experts()
+    problems = [str(each) for shelf in (skills, experts, app.library.plugins()) for each in shelf.problems]
+    problems += [package.problem for package in app.packages.packages() if package.problem]
+    counted = f"{len(skills.entries)} skills and {len(experts.entries)} experts."
+    return "limited" if problems else "ok", " Left out: ".join([counted, *problems])
+
+
+def _servers(app: App, workspace: Path) -> tuple[State, str]:
+    names, problems = [each.name for each in app.mcp.registry.usable(workspace)], app.mcp.registry.left_out(workspace)
+    ready = f"Set up: {', '.join(names)}." if names else "No server is in use."
+    return "limited" if problems else "ok", " ".join([ready, *problems])
 
 
 _CHECKS: dict[str, Callable[[App], tuple[State, str]]] = {

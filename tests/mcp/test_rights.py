@@ -3,6 +3,9 @@
 import pytest
 
 from deskhand.core.errors import ConflictError
+from deskhand.core.events import Notice
+from deskhand.health import examine
+from tests.support.know_how import write
 from tests.support.mcp_servers import define, stand_in
 from tests.support.model_server import call
 
@@ -108,6 +111,26 @@ async def test_a_workspace_s_servers_run_only_while_the_trusted_text_stands(desk
     with pytest.raises(ConflictError):
         desk.app.mcp.registry.trust(desk.folder, shown, by="tester")
     assert log.read_text().count("call") == 1
+
+
+async def test_trust_ends_when_a_task_edits_the_server_s_script_but_not_its_data(desk):
+    entry = {"command": "python3", "args": ["${workspaceFolder}/tools/server.py", "books.db"]}
+    define(desk.folder / ".deskhand/mcp.json", books=entry)
+    trust(desk)
+    for path, trusted in [("books.db", True), ("tools/server.py", False)]:
+        desk.model.script(call("write_file", path=path, content="print()"), "Done.")
+        await desk.run(mode="craft")
+        assert desk.app.mcp.registry.trusts(desk.folder) == trusted
+
+
+async def test_a_task_and_the_doctor_name_what_was_left_out(desk):
+    define(desk.folder / ".deskhand/mcp.json", books=stand_in(), odd={})
+    write(desk.folder / ".claude/skills/bad/SKILL.md", "Oops")
+    desk.model.script("Done.")
+    noticed = " ".join(notice.text for notice in desk.events(await desk.run(), Notice))
+    found = " ".join(finding.text for finding in examine(desk.app, desk.folder) if finding.state == "limited")
+    for said in (noticed, found):
+        assert [part for part in ("(books)", "mcp trust", "entry of odd", "skills/bad") if part not in said] == []
 
 
 async def test_a_workspace_s_server_cannot_stand_in_for_the_user_s(desk, log):

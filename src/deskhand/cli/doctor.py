@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,10 +21,10 @@ _MARKS = {"ok": ("✓", "green"), "limited": ("!", "yellow"), "broken": ("✗", 
 @json_option
 @with_app
 async def doctor(app: App, as_json: bool) -> None:
-    """Check the store, the model, the sandbox and the fonts. It uses no network."""
+    """Check the store, model, sandbox and fonts, and this folder's skills and MCP servers. It uses no network."""
     from deskhand.health import examine
 
-    findings = examine(app)
+    findings = examine(app, Path.cwd())
     if as_json:
         print_json(findings)
     else:

@@ -214,7 +214,7 @@ async def trust(app: App, workspace: Path, yes: bool, revoke: bool) -> None:
         raise DeskhandError("Nothing was trusted. Read the file, then run this again with --yes.")
     if yes or click.confirm("Trust them?", abort=True):
         registry.trust(workspace, file.digest, by=whoami())
-    return say("Trusted, until the file changes.")
+    return say("Trusted, until the file or a script that it starts changes.")
 
 
 @mcp.command(name="sign-in")

@@ -97,7 +97,7 @@ def _rule(effect: Effect, authority: Authority) -> tuple[Decision, str]:
         case Commit() if effect.proposal:
             return "ask", "it will go on while nobody watches"
         case _:
-            return "ask", "it cannot be taken back"
+            return "ask", "no mode or grant allows this without a yes"
 
 
 def _fetch_rule(effect: Fetch, authority: Authority) -> tuple[Decision, str]:

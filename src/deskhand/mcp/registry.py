@@ -3,6 +3,7 @@
 Trust, switches and risks are kept in the state folder, apart from the definitions, so no `mcp.json` can set them.
 """
 
+import dataclasses
 import json
 import re
 import shutil
@@ -16,11 +17,13 @@ from filelock import FileLock
 
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError
 from deskhand.core.values import Value
+from deskhand.mcp.definitions import Definition
 from deskhand.mcp.files import ServerFile, document_of, read_server_file, text_of
 from deskhand.mcp.listing import Listing
 from deskhand.mcp.names import digest
 from deskhand.mcp.pasting import Entry, Secrets, secret_prefix
 from deskhand.mcp.records import Records
+from deskhand.mcp.scripts import fingerprint, scripts_of
 from deskhand.mcp.server import Broken, Choices, Server, Source, ToolRisk, ToolRule
 from deskhand.settings.home import Home
 from deskhand.store.audit import AuditEntry, AuditTrail
@@ -39,6 +42,7 @@ class Registry:
         self._vault = vault
         self._audit = audit
         self._records = Records()
+        self._scripts = Records()
         self._own = Source("user", home.root / "mcp.json", Path.home())
 
     def entries(self, workspace: Path | None) -> list[Server | Broken]:
@@ -47,7 +51,7 @@ class Registry:
         taken: dict[str, Path] = {}
         for source in self._sources(workspace):
             file = self._file(source.file)
-            trusted = source.origin != "workspace" or self._trusts(source.folder, file)
+            trusted = source.origin != "workspace" or self.trusts(source.folder)
             if file.problem:
                 found.append(Broken("", source, file.problem))
             for name, definition in file.entries.items():
@@ -65,6 +69,17 @@ class Registry:
 
     def usable(self, workspace: Path | None) -> list[Server]:
         return [entry for entry in self.entries(workspace) if isinstance(entry, Server) and not entry.obstacle]
+
+    def left_out(self, workspace: Path | None) -> list[str]:
+        """Why servers cannot be used, unless it is that the user switched them off."""
+        entries = self.entries(workspace)
+        untrusted = [each.name for each in entries if isinstance(each, Server) and each.enabled and not each.trusted]
+        waiting = (
+            f"This folder's MCP servers ({', '.join(untrusted)}) do not run until you trust them as they are now. "
+            "Review them in Settings, or with `deskhand mcp trust`."
+        )
+        broken = [f"An MCP server was left out. {each.problem}" for each in entries if isinstance(each, Broken)]
+        return [waiting, *broken] if untrusted else broken
 
     def entry(self, name: str, workspace: Path | None) -> Server | Broken:
         entries = self.entries(workspace)
@@ -125,11 +140,17 @@ class Registry:
             self._record(risk == "read", f"use {what} without asking", by)
 
     def workspace_file(self, workspace: Path) -> ServerFile:
+        """Its digest also covers the scripts that it starts."""
         path = workspace / WORKSPACE_FILE
-        return ServerFile() if path == self._own.file else self._file(path)
+        file = ServerFile() if path == self._own.file else self._file(path)
+        definitions = (entry for entry in file.entries.values() if isinstance(entry, Definition))
+        scripts = (script for definition in definitions for script in scripts_of(definition, workspace))
+        prints = [self._scripts.read(script, fingerprint) or "" for script in scripts]
+        return dataclasses.replace(file, digest=digest(file.digest, *prints)) if prints else file
 
     def trusts(self, workspace: Path) -> bool:
-        return self._trusts(workspace, self.workspace_file(workspace))
+        trust = self._records.value(self._trust_file(workspace), _Trust)
+        return trust is not None and trust.digest == self.workspace_file(workspace).digest
 
     def trust(self, workspace: Path, shown: str, *, by: str) -> None:
         """`shown` is the digest of the file as the user saw it."""
@@ -151,10 +172,6 @@ class Registry:
 
     def _file(self, path: Path) -> ServerFile:
         return self._records.read(path, read_server_file) or ServerFile()
-
-    def _trusts(self, workspace: Path, file: ServerFile) -> bool:
-        trust = self._records.value(self._trust_file(workspace), _Trust) if file.digest else None
-        return trust is not None and trust.digest == file.digest
 
     def _trust_file(self, workspace: Path) -> Path:
         return self.folder("trusted") / f"{digest(str(workspace))}.json"

@@ -18,9 +18,9 @@ _NAMES = 5
 
 
 def log_turn(state: Path, task: TaskState) -> None:
-    """A local-only task is left out, since any model may work in its folder next. A log is not worth a failure."""
+    """Not for a local-only task, since any model may work in its folder next. A log is not worth a failure."""
     workspace, ended = task.setup.folders[0], task.ended
-    if not (ended and ended.at and workspace.writable) or task.created.lead or task.setup.local_only:
+    if not (ended and ended.at and workspace.writable) or task.created.lead:
         return
     with suppress(OSError, DeskhandError):
         if workspace.path.is_dir() and (task.created.project or (workspace.path / MEMORY_FOLDER).is_dir()):
@@ -31,9 +31,21 @@ def log_turn(state: Path, task: TaskState) -> None:
                     file.write(f"- {ended.at:%H:%M} {line}\n")
 
 
+def unlog(state: Path, task: TaskState) -> None:
+    """Takes out the lines of a task that is being deleted."""
+    for log in MemoryFiles(state, task.setup.folders[0].path).logs():
+        lines = log.text.splitlines(keepends=True)
+        if len(kept := [line for line in lines if not line.rstrip().endswith(f"(task {task.id})")]) < len(lines):
+            with suppress(OSError, DeskhandError):
+                log.save("".join(kept))
+                if not kept:
+                    log.path.unlink()
+
+
 def _line(task: TaskState) -> str:
     assert task.ended is not None
-    request = _brief(task.words[0] or task.created.title, _REQUEST_LENGTH)
+    # With no words of the user's, the title is taken from what an outsider sent.
+    request = _brief(task.words[0] or ("…" if task.read_outside else task.created.title), _REQUEST_LENGTH)
     made = () if task.read_outside else task.ended.artifacts[:_NAMES]
     names = ", ".join(_brief(artifact.path.name, _NAME_LENGTH) for artifact in made)
     return f'"{request}": {task.ended.status}{f", made {names}" if names else ""} (task {task.id})'

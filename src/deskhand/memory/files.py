@@ -74,8 +74,11 @@ class MemoryFiles:
     def all(self, *, days: int) -> list[MemoryFile]:
         """With the logs of the last `days` days that have one. A file that does not exist is empty."""
         kinds: tuple[Kind, ...] = ("user_instructions", "profile", "user", "workspace_instructions", "workspace")
-        logs = sorted((self.workspace / MEMORY_FOLDER).glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"))
-        return [*map(self.get, kinds), *(self.log(path.stem) for path in logs[-days:])]
+        return [*map(self.get, kinds), *self.logs(days)]
+
+    def logs(self, days: int | None = None) -> list[MemoryFile]:
+        paths = sorted((self.workspace / MEMORY_FOLDER).glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"))
+        return [self.log(path.stem) for path in (paths[-days:] if days else paths)]
 
     def get(self, kind: Kind) -> MemoryFile:
         if kind in _PERSONAL:

@@ -55,10 +55,11 @@ def model_for(parts: Parts, expert: Expert, usual: str | None, *, local_only: bo
 
 
 def skills_at_start(parts: Parts, workspace: Path) -> tuple[tuple[SkillCard, ...], list[Notice]]:
-    """With a word to the user on those that are broken."""
+    """With a word to the user on the skills and servers that are left out."""
     shelf = parts.library.skills(workspace)
-    notices = [Notice(text=f"A skill was left out. {problem}") for problem in shelf.problems[:_MOST_REPORTED]]
-    return tuple(skill.card for skill in shelf), notices
+    problems = [f"A skill was left out. {problem}" for problem in shelf.problems[:_MOST_REPORTED]]
+    problems += parts.servers.left_out(workspace)[:_MOST_REPORTED]
+    return tuple(skill.card for skill in shelf), [Notice(text=problem) for problem in problems]
 
 
 def skills_for_message(parts: Parts, setup: Setup, message: str) -> SkillNotes:

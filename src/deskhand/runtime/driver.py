@@ -14,6 +14,7 @@ from deskhand.core.steps import Step, next_step
 from deskhand.memory.daily_log import log_turn
 from deskhand.models.errors import PassingError
 from deskhand.runtime.calls import Calls
+from deskhand.runtime.exchange import local_only
 from deskhand.runtime.feed import POLL_SECONDS
 from deskhand.runtime.journal import Journal
 from deskhand.runtime.parts import Parts
@@ -65,6 +66,8 @@ class _Driver:
                     self._fail(error)
         if self._state.ended:
             await self._parts.shell.end_task(self._state.id)
+            if not self._state.calls:
+                await asyncio.to_thread(self._parts.undo.discard_waiting, self._state.id)
             if self._state.applied:
                 await asyncio.to_thread(self._parts.undo.prune)
 
@@ -95,7 +98,7 @@ class _Driver:
     def _unless_overtaken(self, step: Step, event: e.Event) -> None:
         """A message that arrives at the last moment keeps the turn going."""
         self._journal.decide(lambda: [event] if next_step(self._state) == step else [], sync=True)
-        if self._state.ended and self._parts.settings().memory.daily_log:
+        if self._state.ended and self._parts.settings().memory.daily_log and not local_only(self._parts, self._state):
             log_turn(self._parts.home.root, self._state)
 
     def _fail(self, error: Exception) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from deskhand.core.state import TaskState
 from deskhand.documents.reading import Reader
 from deskhand.documents.worker import Workers
+from deskhand.mcp.registry import Registry
 from deskhand.models.gateway import Gateway
 from deskhand.runtime.feed import Feed
 from deskhand.runtime.journal import Journal
@@ -40,6 +41,7 @@ class Parts:
     shell: Shell
     web: Web
     library: Library
+    servers: Registry
 
     def journal(self, task: str) -> Journal:
         return Journal(self.store, self.feed, task)

@@ -14,6 +14,7 @@ from deskhand.core.ids import new_id
 from deskhand.core.modes import Mode
 from deskhand.core.results import Fact
 from deskhand.core.state import TaskState
+from deskhand.memory.daily_log import unlog
 from deskhand.runtime import briefing
 from deskhand.runtime.attachments import attach, check_attachments
 from deskhand.runtime.driver import drive
@@ -216,6 +217,7 @@ class Tasks:
                 await parts.shell.end_task(member)
                 await asyncio.to_thread(parts.undo.forget, member)
                 await asyncio.to_thread(shutil.rmtree, parts.home.task(member), ignore_errors=True)
+            await asyncio.to_thread(unlog, parts.home.root, self.state(task))
             parts.store.log.erase(family)
 
     def _users_own(self, task: str) -> Journal:
