@@ -91,3 +91,13 @@ async def test_a_tool_with_a_bug_in_its_effects_fails_its_call_and_not_the_task(
     desk.model.script(call("broken"), "It is broken.")
     state = await desk.run()
     assert (state.status, desk.outcomes(state)) == ("done", ["failed"])
+
+
+async def test_a_draft_that_a_crash_left_unjudged_does_not_stay_in_the_undo_store(desk):
+    desk.model.script(call("write_file", path="a.txt", content="A"), "Done.")
+    draft = desk.app.undo.draft(task := await desk.start(mode="craft"))
+    draft.mkdir(desk.folder / "never")
+    left = draft.finish()
+    state = await desk.app.tasks.drive(task)
+    assert not desk.app.undo.shelf(left).folder.exists()
+    assert [report.conflict for report in await desk.app.tasks.undo(state.id, by="tester")] == [None]

@@ -59,6 +59,13 @@ class UndoStore:
             if progress and progress.phase in ("waiting", "reverted"):
                 _retire(shelf)
 
+    def discard_waiting(self, task: str) -> None:
+        """For a task with no open call: drop the drafts that a stop or a crash kept from being judged."""
+        for shelf in map(Shelf, list(self._root.glob(f"{task}-*"))):
+            if shelf.progress() == Progress("waiting"):
+                with self._locked():
+                    _retire(shelf)
+
     def prune(self) -> None:
         """Keep to the limits of age and size, oldest first. What waits or is half done stays, as does the newest."""
         with self._locked():
