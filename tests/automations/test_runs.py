@@ -116,6 +116,8 @@ async def test_an_edit_keeps_the_zone_and_a_revoked_grant_revoked(office):
     office.edit(schedule="0 9 * * *")
     assert office.standing().firings[0].isoformat() == "2027-01-05T09:00:00+08:00"
     assert not office.standing().grants
+    office.edit(zone="America/New_York")
+    assert office.standing().firings[0].isoformat() == "2027-01-04T09:00:00-05:00"
 
 
 async def test_a_pause_is_not_caught_up_and_a_one_off_fires_once(office):

@@ -39,6 +39,7 @@ async def test_three_mornings_with_no_ask_and_one_post_each(office, staging):
             await office.after(hours=22)
 
     assert office.statuses() == ["done"] * 3
+    assert office.model.requests[-4]["tools"][-1]["function"]["name"] == "send_message"
     assert team.texts() == ["Revenue is 150.", "Revenue is 250.", "Revenue is 350."]
     assert [shown.file[1] for shown in team.shown if shown.file] == charts
     assert len(set(charts)) == 3

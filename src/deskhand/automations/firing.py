@@ -12,7 +12,7 @@ from deskhand.core.automations import Automation, Timetable
 from deskhand.core.errors import DeskhandError, explain
 from deskhand.core.history import as_data
 from deskhand.core.ids import new_id
-from deskhand.core.results import Fact, Outside
+from deskhand.core.results import Fact, Outside, ToolsLoaded
 from deskhand.core.tokens import shortened
 from deskhand.runtime.feed import POLL_SECONDS
 from deskhand.runtime.parts import Parts
@@ -111,12 +111,14 @@ class Firing:
         facts: list[Fact] = [*await asyncio.to_thread(unchanged, own_versions(self._parts, earlier))]
         if last and reply and last.read_outside:
             facts.append(Outside())
+        grants = [held.grant for held in self._store.grants.of_automation(automation.id)]
+        facts.append(ToolsLoaded(names=tuple(grant.tool for grant in grants if grant.kind == "destination")))
         context = self._parts.prompts.note(
             "run",
             automation=automation,
             cause=claim.cause,
             due=claim.due.astimezone(zone),
-            grants=[held.grant for held in self._store.grants.of_automation(automation.id)],
+            grants=grants,
             last=last,
             last_began=last and last.created.at and last.created.at.astimezone(zone),
             last_reply=as_data(shortened(reply.text, _LAST_REPLY_TOKENS)) if reply else "",

@@ -97,16 +97,15 @@ class Once:
 class Cron:
     def __init__(self, text: str, zone: ZoneInfo, start: datetime) -> None:
         self.line = _NICKNAMES.get(text.upper(), text).replace("?", "*")
-        self._zone, self._start = zone, on_the_clock(start, zone)
+        self._zone = zone
         try:
             self.fields = CronSim(self.line, start)
         except CronSimError as error:
             raise DeskhandError(f"{text} is not a schedule: {str(error).lower()}. {_EXAMPLES}") from None
 
     def instants(self, since: datetime) -> Iterator[datetime]:
-        before = max(since, self._start) - timedelta(seconds=1)
-        found = (at.astimezone(UTC) for at in CronSim(self.line, before.astimezone(self._zone)))
-        return (at for at in found if at >= self._start)
+        before = (since - timedelta(seconds=1)).astimezone(self._zone)
+        return (at.astimezone(UTC) for at in CronSim(self.line, before))
 
 
 class Recurrence:
