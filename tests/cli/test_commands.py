@@ -165,7 +165,14 @@ def test_doctor_says_what_is_missing(deskhand):
     assert (states["Store"], states["Model"]) == ("ok", "limited")
 
 
-def test_help_imports_nothing_heavy():
-    probe = "import sys, deskhand.cli.main; print(*sys.modules)"
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [
+        ("deskhand.cli.main", {"asyncio", "pydantic", "rich", "fastapi", "openai", "deskhand.app"}),
+        ("deskhand.app", {"lxml", "yaml", "jinja2", "PIL", "rich", "fastapi", "openai", "mcp", "httpx2"}),
+    ],
+)
+def test_starting_imports_nothing_heavy(module, heavy):
+    probe = f"import sys, {module}; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"asyncio", "pydantic", "rich", "fastapi", "openai", "deskhand.app"} & set(modules)
+    assert not heavy & set(modules)

@@ -1,13 +1,16 @@
 """The words that the runtime says to a model, from Markdown templates."""
 
+from functools import cached_property
 from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from typing import TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.history import without_our_tags
 from deskhand.core.skills import listing
 from deskhand.core.state import TaskState
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -16,8 +19,13 @@ class Prompts:
     def __init__(self, overrides: Path) -> None:
         """A file in `overrides` replaces the built-in template of the same name."""
         self._overrides = overrides
-        self._templates = Environment(
-            loader=FileSystemLoader([overrides, TEMPLATES], encoding="utf-8-sig"),
+
+    @cached_property
+    def _templates(self) -> "Environment":
+        from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+        return Environment(
+            loader=FileSystemLoader([self._overrides, TEMPLATES], encoding="utf-8-sig"),
             undefined=StrictUndefined,
             trim_blocks=True,
             keep_trailing_newline=True,
@@ -63,6 +71,8 @@ class Prompts:
         return f"<deskhand>\n{self.render(name, **values)}\n</deskhand>"
 
     def render(self, name: str, /, **values: object) -> str:
+        from jinja2 import TemplateError
+
         try:
             return self._templates.get_template(f"{name}.md").render(values).strip()
         except (TemplateError, UnicodeDecodeError) as error:

@@ -9,7 +9,6 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 
 from deskhand.core.errors import DeskhandError
@@ -92,6 +91,8 @@ def validated(fields: object, shape: type[Fields]) -> Fields:
 
 
 def _yaml(source: str) -> object:
+    import yaml
+
     try:
         try:
             return yaml.load(source, yaml.BaseLoader) or {}

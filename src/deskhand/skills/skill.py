@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-import yaml
 from pydantic import AliasChoices, BaseModel, Field
 
 from deskhand.core.skills import SkillCard
@@ -74,6 +73,8 @@ def read_skill(folder: Path, origin: Origin) -> Skill:
 
 
 def skill_file(name: str, description: str, triggers: Sequence[str], instructions: str) -> str:
+    import yaml
+
     front: dict[str, object] = {"name": checked_name(name), "description": description}
     if triggers:
         front["metadata"] = {"trigger": ", ".join(triggers)}

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from deskhand.documents.checks.contents import BOX, READERS, Contents, UnreadableError
 from deskhand.documents.fonts import fonts_for
 
 __all__ = ["Report", "check"]
@@ -44,6 +43,8 @@ class Report:
 
 def check(name: str, data: bytes, before: bytes | None = None) -> Report:
     """Check a Word, PowerPoint, Excel, PDF or HTML file. For any other name, the report is empty."""
+    from deskhand.documents.checks.contents import READERS, Contents, UnreadableError
+
     read = READERS.get(PurePath(name).suffix.lower())
     if read is None:
         return Report()
@@ -71,6 +72,8 @@ def check(name: str, data: bytes, before: bytes | None = None) -> Report:
 
 
 def _undrawable(characters: set[str]) -> str:
+    from deskhand.documents.checks.contents import BOX
+
     if "\ufffd" in characters:
         return "Some characters are damaged, and show as \ufffd. Write them again from their source."
     rare = _COMMON.sub("", "".join(sorted(characters)))

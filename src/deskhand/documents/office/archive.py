@@ -2,11 +2,12 @@
 
 import zipfile
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.office import markup
-from deskhand.documents.office.markup import Element
+
+if TYPE_CHECKING:
+    from deskhand.documents.office.markup import Element
 
 PASSWORD = "It is protected by a password. Ask for a copy saved without one."
 
@@ -41,7 +42,9 @@ class Archive:
         with self.open(name) as stream:
             return stream.read(member.file_size)
 
-    def xml(self, name: str) -> Element | None:
+    def xml(self, name: str) -> "Element | None":
+        from deskhand.documents.office import markup
+
         data = self.read(name) if name in self else b""
         return markup.parse(data) if data else None
 
