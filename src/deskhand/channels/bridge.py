@@ -12,8 +12,9 @@ from deskhand.channels.outbox import Outbox
 from deskhand.channels.reception import Host
 from deskhand.chat.platforms import all_platforms
 from deskhand.core.errors import explain
-from deskhand.core.events import AskOpened, Event, TurnEnded
+from deskhand.core.events import Event
 from deskhand.core.messages import Delta
+from deskhand.store.conversations import is_news
 
 LOCK = "channels"
 LOOK_SECONDS = 2.0
@@ -93,6 +94,6 @@ class Bridge:
         await asyncio.gather(*running, return_exceptions=True)
 
     def _heard(self, task: str, item: Event | Delta) -> None:
-        if isinstance(item, AskOpened | TurnEnded):
+        if is_news(item):
             self._has_news = True
             self.refresh()

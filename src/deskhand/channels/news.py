@@ -9,6 +9,7 @@ from deskhand.channels.outbox import Outbox
 from deskhand.channels.phrases import Phrase
 from deskhand.core import events as e
 from deskhand.core.asks import Ask, Question
+from deskhand.core.automations import Alert
 from deskhand.store.conversations import Conversation
 from deskhand.store.tasks import TaskSummary
 
@@ -27,8 +28,11 @@ class Newsdesk:
                 match news.event:
                     case e.AskOpened(ask=ask) if store.inbox.is_waiting(ask.id):
                         self._ask(ask, task, home)
-                    case e.TurnEnded() as ended if task.lead is None:
+                    case e.TurnEnded() as ended if home and task.lead is None:
                         self._ending(ended, task, home)
+                    case e.Notice(alert=Alert() as alert) if alert.about != "waiting":
+                        for to in self._owners(task, None):
+                            self._outbox.say(to, Phrase.ALERT, alert.name, alert.reason, task=task.id)
 
     def _ask(self, ask: Ask, task: TaskSummary, home: Conversation | None) -> None:
         owners = self._owners(task, home)
@@ -44,17 +48,16 @@ class Newsdesk:
             text = card(ask, task.title, language, own=to == home and task.lead is None)
             self._outbox.write(to, text, buttons=buttons(ask, language), task=task.id, ask=ask.id)
 
-    def _ending(self, ended: e.TurnEnded, task: TaskSummary, home: Conversation | None) -> None:
+    def _ending(self, ended: e.TurnEnded, task: TaskSummary, home: Conversation) -> None:
         if ended.ending in ("failed", "limit"):
-            # Whoever began a task at this machine sees it fail.
-            owners = self._owners(task, home) if home or self._store.automations.behind(task.id) else []
+            owners = self._owners(task, home)
             for to in owners:
                 self._outbox.say(to, Phrase.FAILED, task.title, ended.reason, task=task.id)
-            if home and home not in owners:
+            if home not in owners:
                 self._outbox.say(home, Phrase.UNFINISHED, task=task.id)
-        elif home and ended.ending == "interrupted":
+        elif ended.ending == "interrupted":
             self._outbox.say(home, Phrase.STOPPED, task=task.id)
-        elif home:
+        else:
             reply = self._reply(ended) or Phrase.DONE.said(self._store.channels.get(home.channel).language)
             files = list(dict.fromkeys(artifact.path for artifact in ended.artifacts))
             self._outbox.write(home, "\n\n".join([reply, *ended.problems]), files=files, task=task.id)

@@ -32,6 +32,7 @@ class Phrase(Enum):
     DONE = ("Done.", "已完成。")
     UNFINISHED = ("I could not finish this. An owner can see why.", "这件事没能完成，主人可以查看原因。")
     FAILED = ("**{0}** did not finish. {1}", "**{0}** 没有完成。{1}")
+    ALERT = ("The automation **{0}** needs a look. {1}", "自动化 **{0}** 需要你查看。{1}")
     NOT_TAKEN = ("I could not take that message. {0}", "这条消息没能处理。{0}")
     NO_FILE = ("I could not send {0}. It is in the task's folder.", "{0} 没能发出，它在任务的文件夹里。")
     ASKED_DIRECTLY = ("This needs a yes from an owner. I have asked directly.", "这一步需要主人批准，我已私聊询问。")

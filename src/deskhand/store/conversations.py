@@ -46,6 +46,10 @@ class News:
     """The one that waits for this task's answer."""
 
 
+def is_news(event: object) -> bool:
+    return isinstance(event, e.AskOpened | e.TurnEnded) or (isinstance(event, e.Notice) and event.alert is not None)
+
+
 class Conversations:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -127,7 +131,7 @@ class Conversations:
             case e.UserWrote() if event.text or event.attachments:
                 # What the user asks elsewhere is answered there, and not in front of a group.
                 self._database.execute("UPDATE conversations SET waiting = 0 WHERE task = ?", event.task)
-            case e.AskOpened() | e.TurnEnded():
+            case _ if is_news(event):
                 self._database.execute(
                     "INSERT INTO chat_news SELECT ?1, (SELECT id FROM conversations WHERE waiting"
                     " AND task = (SELECT coalesce(lead, id) FROM tasks WHERE id = ?2))"
