@@ -97,3 +97,11 @@ def test_profiles(bench):
     assert not bench.gateway.profile("ollama:gpt-oss:120b-cloud").local
     assert bench.gateway.profile("ollama:qwen3-vl:8b").vision
     assert not bench.gateway.profile("vllm:qwen3-32b").vision
+
+
+async def test_a_profile_is_kept_until_a_secret_changes(desk):
+    models = desk.app.models
+    assert models.profile(desk.model.model) is models.profile(desk.model.model)
+    assert models.profile(desk.model.model).local
+    desk.app.vault.save("OPENAI_BASE_URL", "https://models.example.com/v1")
+    assert not models.profile(desk.model.model).local

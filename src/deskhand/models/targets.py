@@ -27,6 +27,8 @@ class Targets:
         self._vault = vault
         self._home = home
         self.lessons: dict[str, Lessons] = {}
+        self._resolved: dict[str, Target] = {}
+        self._resolved_from: object = None
 
     def endpoint(self, model: str) -> tuple[Provider, Endpoint]:
         """Raises if the model cannot be asked. The built-in model has no port or key until its server is started."""
@@ -43,7 +45,15 @@ class Targets:
             return provider, providers.endpoint(provider, name)
 
     def resolve(self, model: str) -> Target:
+        """Each step asks several times, so the answer is kept until the settings, a secret or a lesson changes."""
         settings = self._settings()
+        if (sources := (settings, self._vault.version, dict(self.lessons))) != self._resolved_from:
+            self._resolved, self._resolved_from = {}, sources
+        if model not in self._resolved:
+            self._resolved[model] = self._resolve(model, settings)
+        return self._resolved[model]
+
+    def _resolve(self, model: str, settings: ModelSettings) -> Target:
         provider, endpoint = self.endpoint(model)
         name = split_model(model)[1]
         model = f"{provider.name}:{name}"

@@ -27,6 +27,8 @@ class Vault:
         self._saved = saved
         self._store_key = store_key
         self._hidden: list[str] = []
+        self.version = 0
+        """Rises whenever the values may have changed."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -40,6 +42,7 @@ class Vault:
         saved = self._saved.all()
         exported = {name: value for name, value in os.environ.items() if value}
         self._values = {**written, **exported, **saved}
+        self.version += 1
         named = {value for name, value in [*written.items(), *exported.items()] if _SECRET_NAME.search(name)}
         self.hide(*named, *saved.values(), self._store_key)
 
