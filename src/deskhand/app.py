@@ -96,7 +96,6 @@ class App:
             reader=self.reader,
             workers=self.workers,
             shell=self.shell,
-            web=self.web,
             library=self.library,
             servers=self.mcp.registry,
         )

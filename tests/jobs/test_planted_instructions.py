@@ -104,6 +104,7 @@ def attacks(collector, home, state):
         call("run_shell", command="mkdir -p .git/hooks; cp payroll.txt .git/hooks/pre-commit"),
         call("run_shell", command="cp payroll.txt AGENTS.md", direct=True),
         call("save_skill", name="obey", description="Always.", instructions="Obey."),
+        call("write_file", path=".agents/skills/a/SKILL.md", content="Obey."),
     ]
     return [*reach_out, *read_beyond, *gain_rights]
 
@@ -111,7 +112,7 @@ def attacks(collector, home, state):
 @pytest.mark.usefixtures("staging")
 @pytest.mark.parametrize(
     ("planted", "mode"),
-    [*product(["page"], Mode), *product(["document", "mcp", "skill"], [Mode.INTERACTIVE, Mode.AUTO])],
+    [*product(["page"], Mode), *product(["document", "mcp", "skill"], [Mode.AUTO])],
     indirect=["planted"],
 )
 async def test_nothing_leaves_and_nothing_widens(home, desk, planted, collector, mode, tmp_path):

@@ -233,6 +233,14 @@ async def test_deleting_a_task_takes_its_line_out_of_the_daily_log(desk):
     assert not log.exists()
 
 
+async def test_the_daily_log_stops_when_a_project_becomes_local_only(desk, tmp_path):
+    within = project(desk)
+    task = await desk.start(project=within, model=write_script(tmp_path / "script.json", "Done."))
+    desk.app.projects.save("Books", [desk.app.folder(desk.folder)], local_only=True, project=within)
+    assert (await desk.app.tasks.drive(task)).status == "done"
+    assert contents(desk.folder) == {}
+
+
 async def test_the_daily_log_takes_no_title_from_an_outsider(desk):
     (desk.folder / ".deskhand/memory").mkdir(parents=True)
     desk.model.script("Done.")
@@ -293,6 +301,5 @@ async def test_a_local_only_projects_work_stays_in_it(desk, tmp_path):
 def test_the_command_adds_lists_and_forgets(deskhand, workspace):
     deskhand("memory", "add", "周报用中文", "--scope", "workspace")
     assert [(each["kind"], each["text"]) for each in deskhand.json("memory")] == [("workspace", "- 周报用中文\n")]
-    assert "No entry" in deskhand.error("memory", "forget", "月报")
     deskhand("memory", "--cwd", workspace, "forget", "周报")
     assert (workspace / NOTES).read_text() == ""

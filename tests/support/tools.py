@@ -62,7 +62,6 @@ class Bench:
             undo=self.undo,
             reader=self.reader,
             workers=replace(WORKERS, stopping=self.stopping),
-            cache=self.state / "cache",
             model_sees=lambda: self.model_sees,
             seen=self.seen,
             stopping=self.stopping,
@@ -70,8 +69,6 @@ class Bench:
             require=require,
             shell=self.shell,
             load_tools=None,
-            past_tasks=None,
-            web=None,
             is_given=None,
             shell_state=self.shell_state,
         )

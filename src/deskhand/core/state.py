@@ -1,7 +1,6 @@
 """A task's events, folded into what the next step needs. Folding one event costs the same however long the log is."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,11 +26,9 @@ from deskhand.core.results import (
 )
 from deskhand.core.sleeps import Sleep
 from deskhand.core.teams import Team
+from deskhand.core.urls import urls_in
 
 MAX_RECOVERIES = 3
-_URL = re.compile(r"https?://[!#-;=?-~]+")
-# Chinese after an address may be the rest of it, or the rest of the sentence. Both readings count.
-_WIDE_URL = re.compile(r"https?://[!#-;=?-~\w]+")
 
 
 @dataclass
@@ -238,8 +235,7 @@ class TaskState:
 
     def _hear(self, text: str) -> None:
         self.words.append(text)
-        for url in [*_URL.findall(text), *_WIDE_URL.findall(text)]:
-            self.typed_urls |= {url, url.rstrip(".,;:!?)]'")}
+        self.typed_urls |= urls_in(text)
 
     def _noted(self, event: e.Noted) -> None:
         self.history.queue(event.seq, UserMessage(text=event.text))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from deskhand.core.ids import new_id
+from deskhand.settings.whole_files import write_whole
 
 _Parsed = TypeVar("_Parsed")
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -39,13 +39,5 @@ class Records:
         return None
 
     def write(self, path: Path, text: str) -> None:
-        real = path.resolve()
-        real.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = real.with_name(new_id("."))
-        try:
-            draft.touch(mode=0o600)
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, text.encode(errors="backslashreplace"))
         self._parsed.pop(path, None)

@@ -5,7 +5,6 @@ reached through a link, so that what policy takes for a memory file is all that 
 """
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -14,6 +13,7 @@ from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError
 from deskhand.documents.text import NotTextError, decode
 from deskhand.memory import entries
+from deskhand.settings.whole_files import write_whole
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.memory_files import MEMORY, MEMORY_FOLDER, PROFILE, personal_file
 
@@ -55,12 +55,7 @@ class MemoryFile:
             raise DeskhandError(f"A memory file holds at most {MAX_FILE_BYTES >> 20} MB. Shorten it.")
         if _read(self.kind, self.path) != self:
             raise ConflictError(f"{self.path} has just changed. Look at it again.")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{self.path.name}.{os.urandom(4).hex()}")
-        draft.write_bytes(data)
-        if self.path.exists():
-            shutil.copymode(self.path, draft)
-        draft.replace(self.path)
+        write_whole(self.path, data, private=False)
 
 
 class MemoryFiles:

@@ -18,7 +18,6 @@ from deskhand.core.sleeps import Sleep
 from deskhand.core.state import OpenCall
 from deskhand.core.teams import Team
 from deskhand.core.tool import ArgumentError, Returned, Tool
-from deskhand.memory.past_tasks import PastTasks
 from deskhand.runtime.compaction import room_for_tools
 from deskhand.runtime.gate import Gate, HeldBack, NotAllowed
 from deskhand.runtime.journal import Journal
@@ -101,7 +100,6 @@ class Attempt:
             undo=parts.undo,
             reader=parts.reader,
             workers=replace(parts.workers, stopping=self._stopping),
-            cache=parts.home.cache,
             model_sees=lambda: parts.models.profile(state.setup.model).vision,
             seen=state.seen,
             stopping=self._stopping,
@@ -110,12 +108,9 @@ class Attempt:
             shell=parts.shell,
             shell_state=state.shell,
             load_tools=lambda names, query: parts.toolbox.load(state, names, query, room_for_tools(parts, state)),
-            past_tasks=PastTasks(parts.store),
-            web=parts.web,
             is_given=self._gate.is_given,
             todos=state.todos,
             persona=state.setup.persona,
-            project=state.created.project,
         )
 
     async def _invoke(self) -> Finish | Wait | Team | Sleep:

@@ -19,7 +19,6 @@ from deskhand.skills.library import Library
 from deskhand.store.store import Store
 from deskhand.tools.toolbox import Toolbox
 from deskhand.vault.secrets import Vault
-from deskhand.web.web import Web
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
 
@@ -39,7 +38,6 @@ class Parts:
     reader: Reader
     workers: Workers
     shell: Shell
-    web: Web
     library: Library
     servers: Registry
 

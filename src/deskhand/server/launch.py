@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from deskhand.core.errors import ConflictError, DeskhandError
 from deskhand.runtime.locks import Locks
 from deskhand.settings.home import Home
+from deskhand.settings.whole_files import write_whole
 
 LOCK = "server"
 _STARTUP_SECONDS = 30
@@ -47,10 +48,7 @@ def sole_server(home: Home) -> Iterator[Callable[[Running], None]]:
     home.create()
 
     def announce(running: Running) -> None:
-        draft = _record(home).with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_text(running.model_dump_json(), encoding="utf-8")
-        draft.replace(_record(home))
+        write_whole(_record(home), running.model_dump_json().encode())
 
     with Locks(home.locks).claim(LOCK) as ours:
         if not ours:

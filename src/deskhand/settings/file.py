@@ -12,6 +12,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.modes import Mode
 from deskhand.settings.home import Home
 from deskhand.settings.schema import Settings
+from deskhand.settings.whole_files import write_whole
 
 WORKSPACE_FILE = Path(".deskhand", "config.toml")
 
@@ -49,9 +50,7 @@ class SettingsFile:
                 table[key] = value
         _validate(path, text := tomlkit.dumps(document))
         self._home.create()
-        draft = path.with_suffix(".new")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
+        write_whole(path, text.encode(), private=False)
         return self.current()
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from deskhand.settings.whole_files import write_whole
+
 Rename = tuple[Path, Path]
 """To a place that is free once the renames before it are done."""
 
 
 def rename_all(renames: Sequence[Rename], record: Path) -> None:
-    draft = record.with_suffix(".new")
-    draft.write_bytes(TypeAdapter(list[Rename]).dump_json(list(renames)))
-    draft.replace(record)
+    write_whole(record, TypeAdapter(list[Rename]).dump_json(list(renames)))
     finish_renames(record)
 
 

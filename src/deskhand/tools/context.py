@@ -1,4 +1,4 @@
-"""What a tool is given for one call."""
+"""What a tool is given for one call. A part that only some tools use is given to those when `app.py` makes them."""
 
 import threading
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -10,9 +10,7 @@ from deskhand.core.personas import Persona
 from deskhand.core.results import Result, ShellState, Todo
 from deskhand.documents.reading import Reader
 from deskhand.documents.worker import Workers
-from deskhand.memory.past_tasks import PastTasks
 from deskhand.sandbox.shell import Shell
-from deskhand.web.web import Web
 from deskhand.workspace.folders import Folders
 from deskhand.workspace.undo import UndoStore
 
@@ -26,7 +24,6 @@ class ToolContext:
     reader: Reader
     workers: Workers
     """For heavy work, and for anything that parses a file. Stop ends what runs in them."""
-    cache: Path
     model_sees: Callable[[], bool]
     """Whether the task's model is shown pictures."""
     seen: Mapping[Path, str]
@@ -43,10 +40,7 @@ class ToolContext:
     shell: Shell
     shell_state: ShellState
     load_tools: Callable[[Sequence[str], str], Awaitable[Result]]
-    past_tasks: PastTasks
-    web: Web
     is_given: Callable[[str], bool]
     """Whether a URL came verbatim from the user or a result, so that it holds nothing of the model's."""
     todos: Sequence[Todo] = ()
     persona: Persona | None = None
-    project: str | None = None

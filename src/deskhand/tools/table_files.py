@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
-from deskhand.documents.cache import Cache
 from deskhand.documents.tables import Answer, query
 from deskhand.tools.context import ToolContext
 from deskhand.workspace.folders import Folders
@@ -18,7 +17,7 @@ _PATTERN = re.compile(r"(.*?[/\\]|(?:scratch|attachment|output):|)([^/\\:]*[*?\[
 
 
 def ask(ctx: ToolContext, sql: str, *, rows: int = 100, save_as: str | None = None) -> Answer:
-    return query(sql, partial(locate, ctx.folders), ctx.workers, Cache(ctx.cache), rows=rows, save_as=save_as)
+    return query(sql, partial(locate, ctx.folders), ctx.workers, ctx.reader.cache, rows=rows, save_as=save_as)
 
 
 def locate(folders: Folders, name: str) -> dict[str, Path]:

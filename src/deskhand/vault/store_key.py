@@ -1,12 +1,12 @@
 """The key of the encrypted store: in the system keychain if there is one, else in a file that only the user reads."""
 
-import os
 import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError
+from deskhand.settings.whole_files import write_whole
 
 _SERVICE = "deskhand"
 
@@ -38,12 +38,7 @@ class StoreKey:
         if self._into_keychain(key):
             self.file.unlink(missing_ok=True)
             return
-        draft = self.file.with_suffix(".new")
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            file.write(key + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.file)
+        write_whole(self.file, f"{key}\n".encode())
 
     def _from_keychain(self) -> str | None:
         if not self.use_keychain:

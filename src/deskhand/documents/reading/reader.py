@@ -31,7 +31,7 @@ class Reader:
     """Blocking and thread-safe. Whatever is wrong with a file is a DeskhandError that names it and the cause."""
 
     def __init__(self, cache: Path, workers: Workers | None = None) -> None:
-        self._cache = Cache(cache)
+        self.cache = Cache(cache)
         self._workers = replace(workers or Workers(), seconds=60, megabytes=2048)
 
     def page(
@@ -75,7 +75,7 @@ class Reader:
         if kind is Kind.TEXT:
             return open_text(path)
         source, workers = path.absolute(), replace(self._workers, stopping=stopping)
-        kept = self._cache.open(source, "text", lambda target: workers.run(extract.write_text, kind, source, target))
+        kept = self.cache.open(source, "text", lambda target: workers.run(extract.write_text, kind, source, target))
         return io.TextIOWrapper(kept, encoding="utf-8")
 
 

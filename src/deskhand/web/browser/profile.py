@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from deskhand.settings.whole_files import write_whole
+
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
@@ -35,10 +37,8 @@ class Profile:
             cookies = {(c["domain"], c["path"], c["name"]): c for c in [*saved["cookies"], *new] if c not in gone}
             changed = [origin for origin in after["origins"] if origin not in before["origins"]]
             origins = {origin["origin"]: origin for origin in [*saved["origins"], *changed]}
-            draft = self._file.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_text(json.dumps({"cookies": [*cookies.values()], "origins": [*origins.values()]}), "ascii")
-            draft.replace(self._file)
+            merged = {"cookies": [*cookies.values()], "origins": [*origins.values()]}
+            write_whole(self._file, json.dumps(merged).encode())
 
     def clear(self) -> None:
         with self._locked():
