@@ -22,6 +22,13 @@ What stays compatible from release to release: these commands with their exit co
 
 `scripts/reference.py` writes this page.
 """
+SETTINGS = """\
+## Settings
+
+In `config.toml` in the [state folder](storage.md).
+
+| Setting | Default | Meaning |
+|---|---|---|"""
 
 
 def commands(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
@@ -56,8 +63,7 @@ def settings(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
 
 
 def page() -> str:
-    heading = "## Settings\n\nIn `config.toml` in the [state folder](storage.md).\n\n| Setting | Default | Meaning |\n|---|---|---|"
-    return "\n".join([INTRODUCTION, "## Commands\n", *commands(deskhand), heading, *settings(Settings)]) + "\n"
+    return "\n".join([INTRODUCTION, "## Commands\n", *commands(deskhand), SETTINGS, *settings(Settings)]) + "\n"
 
 
 if __name__ == "__main__":

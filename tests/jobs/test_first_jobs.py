@@ -14,7 +14,7 @@ SOURCES = {
     "stock.xlsx": ("xlsx/calamine-inventory-table.xlsx", "B3: Banana"),
     "report.pdf": ("pdf/markitdown-SPARSE-2024-INV-1234_borderless_table.pdf", "Overall Accuracy: 97.2%"),
 }
-BRIEF = "# Customer brief\n\n## Stock\n\n| Fruit | Units |\n|---|---|\n| Banana | 200 |\n\n## 来源\n\n- report.pdf, page 1\n"
+BRIEF = "# Customer brief\n\n## Stock\n\n| Fruit | Units |\n|-|-|\n| Banana | 200 |\n\n## 来源\n\n- report.pdf\n"
 
 
 def test_a_folder_of_documents_becomes_a_word_brief(deskhand, model_server):
