@@ -88,8 +88,9 @@ class _Line:
         self._waiting[request] = asyncio.Queue()
         try:
             with suppress(ConnectionClosed, TimeoutError):
-                await self._socket.send(json.dumps(frame))
-                answer = await asyncio.wait_for(self._waiting[request].get(), _ANSWER_SECONDS)
+                async with asyncio.timeout(_ANSWER_SECONDS):
+                    await self._socket.send(json.dumps(frame))
+                    answer = await self._waiting[request].get()
         finally:
             del self._waiting[request]
         match answer.get("errcode"):
