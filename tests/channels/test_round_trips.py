@@ -7,12 +7,16 @@ import pytest
 
 from deskhand.core import events as e
 from tests.support.bridge import bridged, settle_in
+from tests.support.dingtalk import DingTalkServer
+from tests.support.feishu import FeishuServer
 from tests.support.model_server import call
+from tests.support.qq import QQServer
 from tests.support.slack import SlackServer
 from tests.support.telegram import TelegramServer
+from tests.support.wecom import WeComServer
 
 
-@pytest.mark.parametrize("server", [SlackServer, TelegramServer])
+@pytest.mark.parametrize("server", [SlackServer, TelegramServer, FeishuServer, DingTalkServer, WeComServer, QQServer])
 async def test_a_mention_yields_a_document_after_an_approval_given_in_chat(desk, server):
     desk.model.script(
         call("create_document", path="brief.docx", markdown="# Sales\n\nUp by a tenth."),

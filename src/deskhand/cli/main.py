@@ -27,6 +27,7 @@ from deskhand.cli import (
     turns,
     usage,
     web,
+    wechat,
 )
 from deskhand.core.errors import explain
 
@@ -40,7 +41,7 @@ from deskhand.core.errors import explain
         *(tasks.tasks, tasks.show, tasks.undo, tasks.redo, tasks.label, tasks.export, tasks.delete),
         *(read.read, audit.audit, usage.usage, projects.projects, models.models, keys.key, doctor.doctor),
         *(mcp.mcp, memory.memory, web.web),
-        *(automations.automations, channels.channels),
+        *(automations.automations, channels.channels, wechat.wechat),
         *(skills.skills, personas.personas, personas.prompts, plugins.plugins),
     ],
 )
