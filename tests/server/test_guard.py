@@ -81,3 +81,16 @@ def test_refuses_a_misspelt_field_and_half_a_character(served):
         "/v1/tasks", content=rb'{"goal": "Go", "cwd": "\ud800"}', headers={"Content-Type": "application/json"}
     )
     assert broken.status_code == 422
+
+
+def test_says_what_is_wrong_with_a_body_that_is_not_json(served):
+    unlabelled = served.http.post("/v1/tasks", content='{"goal": "Go"}')
+    broken = served.http.post("/v1/tasks", content="{goal}", headers={"Content-Type": "application/json"})
+    assert "Content-Type: application/json" in unlabelled.json()["detail"]
+    assert "line 1 column 2" in broken.json()["detail"]
+
+
+def test_a_fault_of_its_own_has_the_shape_of_a_refusal_and_tells_no_secret(served, monkeypatch):
+    monkeypatch.setattr("deskhand.store.inbox.Inbox.waiting", lambda inbox: {}["a-secret"])
+    reply = served.http.get("/v1/inbox")
+    assert (reply.status_code, "KeyError" in reply.json()["detail"], "a-secret" in reply.text) == (500, True, False)

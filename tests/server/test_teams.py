@@ -11,7 +11,7 @@ def test_a_teams_log_is_read_as_one_and_undone_as_soon_as_it_ends(served, model_
     [ask] = served.http.get("/v1/inbox").json()
     served.http.post(f"/v1/inbox/{ask['id']}", json={"approved": True}).raise_for_status()
     served.wait(lead, "done")
-    [report] = served.http.post(f"/v1/tasks/{lead}/undo", json={}).raise_for_status().json()
+    [report] = served.http.post(f"/v1/tasks/{lead}/undo").raise_for_status().json()
     assert (report["conflict"], list(served.folder.iterdir())) == (None, [])
 
     both = sorted(served.events(lead) + served.events(ask["task"]), key=lambda event: event["seq"])

@@ -164,3 +164,19 @@ def test_a_long_task_opens_at_its_end_and_reaches_back_on_scrolling(page, served
     page.locator(".scroller").evaluate("(view) => view.scrollTo(0, 0)")
     expect(page.locator(".bubble")).not_to_have_count(drawn)
     expect(first).to_be_in_viewport()
+
+
+def test_the_keyboard_skips_the_sidebar_and_follows_a_file_into_its_preview_and_back(page, served, model_server):
+    model_server.script(call("write_file", path="a.md", content="# Inside"), "See [the note](artifact:a.md).")
+    served.wait(task := served.start_task("Go", mode="craft"), "done")
+    page.goto(f"/tasks/{task}")
+    expect(link := button(page, "the note")).to_be_visible()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator(".bar :focus")).to_have_count(1)
+
+    link.press("Enter")
+    expect(page.get_by_role("heading", name="Inside")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(f"/tasks/{task}")
+    expect(link).to_be_focused()

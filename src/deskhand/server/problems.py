@@ -1,6 +1,7 @@
 """Every refusal has one shape: a status, and one line that says what to do."""
 
 from collections.abc import Mapping
+from json import JSONDecodeError
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -45,5 +46,9 @@ def explain_errors(api: FastAPI) -> None:
 
     @api.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
+        if isinstance(error.body, bytes):
+            return problem(422, "Send the body as JSON, with the header `Content-Type: application/json`.")
+        if isinstance(cause := error.__cause__, JSONDecodeError):
+            return problem(422, f"The body is not valid JSON. {cause}.")
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
         return problem(422, "; ".join(faults) + ".")

@@ -5712,9 +5712,9 @@ export interface operations {
       };
       cookie?: never;
     };
-    requestBody: {
+    requestBody?: {
       content: {
-        "application/json": components["schemas"]["UndoRequest"];
+        "application/json": components["schemas"]["UndoRequest"] | null;
       };
     };
     responses: {

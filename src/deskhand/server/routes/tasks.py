@@ -133,8 +133,9 @@ async def resume_task(service: TheService, task: str) -> None:
 
 
 @router.post("/tasks/{task}/undo")
-async def undo_task(service: TheService, task: str, request: UndoRequest) -> list[UndoFinished]:
+async def undo_task(service: TheService, task: str, request: UndoRequest | None = None) -> list[UndoFinished]:
     """One report for each changeset. One with a `conflict` was left as it is."""
+    request = request or UndoRequest()
     await _let_finish(service, task)
     return await service.app.tasks.undo(task, call=request.call, redo=request.redo, by=BY)
 

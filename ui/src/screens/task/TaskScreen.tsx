@@ -1,7 +1,7 @@
 import "./task.css";
 
 import { ArrowLeft, PanelRight, SearchX } from "lucide-react";
-import { useMemo, useState } from "react";
+import { type ComponentProps, useEffect, useMemo, useRef, useState } from "react";
 import { Link, useParams, useSearchParams } from "wouter";
 
 import { api, ofTask, ok, Refusal } from "@/api/client";
@@ -89,12 +89,31 @@ function Task({ task, events }: { task: TaskSummary; events: TaskEvent[] }) {
           </div>
         </div>
         {file ? (
-          <Preview task={id} path={file} onClose={() => setQuery({})} />
+          <OpenFile task={id} path={file} onClose={() => setQuery({})} />
         ) : (
           details && <Details task={task} transcript={transcript} onFolders={(folders) => change.mutate({ folders })} />
         )}
       </div>
     </Files>
+  );
+}
+
+/** The keyboard follows a file into its preview, and Escape brings it back. */
+function OpenFile(preview: ComponentProps<typeof Preview>) {
+  const holder = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    holder.current?.querySelector<HTMLElement>(".preview-body")?.focus();
+    return () => void (document.activeElement === document.body && opener?.focus());
+  }, [preview.path]);
+  return (
+    <div
+      ref={holder}
+      className="open-file"
+      onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && preview.onClose()}
+    >
+      <Preview {...preview} />
+    </div>
   );
 }
 
