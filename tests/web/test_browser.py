@@ -91,6 +91,7 @@ async def test_a_form_takes_one_card_and_a_site_one_grant(surfer, web):
     assert (surfer.desk.folder / "shop.jpg").read_bytes().startswith(b"\xff\xd8")
     assert surfer.desk.events(surfer.state, e.CallFinished)[-1].result.pictures
     assert (await surfer.act(("click", "Pay"))).effects[0].destination == f"pay.example:{web.port}"
+    assert {host for host in web.lookups if not host.endswith(".example")} == set()
 
 
 async def test_an_approval_outlives_the_browser_but_never_lands_on_something_else(surfer, web, desk):

@@ -26,7 +26,11 @@ if TYPE_CHECKING:
     from deskhand.web.browser.visit import Visit
 
 IDLE_SECONDS = 15 * 60
-_QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
+_QUIET = (
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    # Or else each form is described to Google. A --disable-features of ours would replace Playwright's.
+    "--autofill-server-url=about:blank",
+)
 # Nothing may pass the relay by: no lookups of the browser's own, and no UDP.
 _RELAYED = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

@@ -53,8 +53,8 @@ export const t = strings({
     "此文件夹自带服务器，你信任之后才会运行。",
   ],
   trusted: [
-    "You trust this folder's servers, until its file changes.",
-    "你已信任此文件夹的服务器，文件改动后需重新确认。",
+    "You trust this folder's servers, until its file or a script that it starts changes.",
+    "你已信任此文件夹的服务器，文件或其启动的脚本改动后需重新确认。",
   ],
   review: ["Review", "查看"],
   trustTitle: ["Trust this folder's servers?", "信任此文件夹的服务器？"],
