@@ -159,3 +159,9 @@ async def test_a_local_only_project_refuses_a_cloud_model_also_in_its_older_task
         await desk.start(project="Private", model="cloud:x")
     assert "local only" in (await desk.app.tasks.drive(older)).ended.reason
     assert desk.model.requests == []
+
+
+async def test_a_free_retry_does_not_make_an_unknown_cost_zero(desk):
+    desk.model.script(refusal(429, retry_after=0), "Done.")
+    await desk.run()
+    assert [(total.requests, total.cost) for total in desk.app.store.usage.totals("task")] == [(2, None)]

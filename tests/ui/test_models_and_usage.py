@@ -62,3 +62,8 @@ def test_usage_shows_money_by_task_and_step_and_an_unknown_price_stays_unknown(p
     steps = page.get_by_role("region", name="By step")
     expect(steps.get_by_role("row").filter(has_text="Look through")).to_contain_text("$2.00")
     expect(page.get_by_role("region", name="Who received the data")).to_contain_text("127.0.0.1")
+
+    page.goto(f"/tasks/{priced}")
+    expect(page.get_by_text("Sent to 127.0.0.1")).to_be_visible()
+    page.get_by_role("link", name="tokens · $3.00").click()
+    expect(steps).to_be_visible()

@@ -20,7 +20,7 @@ class UsageTotal(Value):
     cached_tokens: int
     output_tokens: int
     cost: float | None
-    """US dollars, for the requests whose price is known. None if there are none."""
+    """US dollars, for the requests whose price is known. None if only those with no known price cost anything."""
     unpriced: int
     """How many requests have no known price."""
 
@@ -34,7 +34,8 @@ class UsageLedger:
         rows = self._database.rows(
             f"SELECT CAST(coalesce({column}, '') AS TEXT) AS key, count(*) AS requests,"
             " sum(input_tokens) AS input_tokens, sum(cached_tokens) AS cached_tokens,"
-            " sum(output_tokens) AS output_tokens, sum(cost) AS cost, count(*) - count(cost) AS unpriced"
+            " sum(output_tokens) AS output_tokens, count(*) - count(cost) AS unpriced,"
+            " iif(count(*) > count(cost), nullif(sum(cost), 0), sum(cost)) AS cost"
             f" FROM usage WHERE day >= ?1 AND (?2 IS NULL OR task = ?2) GROUP BY {column} ORDER BY min(seq)",
             *(since.isoformat(), task),
         )

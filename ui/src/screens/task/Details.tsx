@@ -35,7 +35,7 @@ export function Details({
   onFolders: (folders: Folder[]) => void;
 }) {
   const files = use(Files);
-  const { todos, artifacts, usage } = transcript;
+  const { todos, artifacts, usage, hosts } = transcript;
   const done = todos.filter((todo) => todo.status === "done").length;
   return (
     <aside className="details" aria-label={t.details}>
@@ -68,18 +68,26 @@ export function Details({
       <Part title={t.folders}>
         <FolderList folders={task.setup.folders} onChange={task.lead ? undefined : onFolders} />
       </Part>
-      <footer className="row faint">
-        <span
-          className="grow"
-          title={t.tokenDetail(compact(usage.input), compact(usage.cached), compact(usage.output))}
-        >
-          {t.tokens(compact(usage.input + usage.output))}
-          {usage.cost > 0 && ` · ${usage.unpriced ? t.atLeast(dollars(usage.cost)) : dollars(usage.cost)}`}
-        </span>
-        <Link href={`/activity?task=${task.id}`}>{t.activity}</Link>
+      <footer className="faint">
+        {hosts.size > 0 && <p>{t.sentTo([...hosts].join(", "))}</p>}
+        <div className="row">
+          <Link
+            className="grow"
+            href={`/usage?task=${task.id}`}
+            title={t.tokenDetail(compact(usage.input), compact(usage.cached), compact(usage.output))}
+          >
+            {[t.tokens(compact(usage.input + usage.output)), spent(usage)].filter(Boolean).join(" · ")}
+          </Link>
+          <Link href={`/activity?task=${task.id}`}>{t.activity}</Link>
+        </div>
       </footer>
     </aside>
   );
+}
+
+function spent({ cost, unpriced }: Transcript["usage"]) {
+  if (!unpriced) return cost ? dollars(cost) : "";
+  return cost ? t.atLeast(dollars(cost)) : t.costUnknown;
 }
 
 function Part({ title, count, children }: { title: string; count?: string | number; children: ReactNode }) {

@@ -76,6 +76,14 @@ function UserMessage({ event }: { event: EventOf<"user_wrote"> }) {
           {event.text}
         </p>
       )}
+      {event.outside && (
+        <>
+          <p className="faint">{t.fromOutside}</p>
+          <p className="bubble" dir="auto">
+            {event.outside}
+          </p>
+        </>
+      )}
     </div>
   );
 }

@@ -74,6 +74,9 @@ export const t = strings({
     (input: string, cached: string, output: string) => `${input} in (${cached} cached), ${output} out`,
     (input: string, cached: string, output: string) => `输入 ${input}（缓存 ${cached}），输出 ${output}`,
   ],
+  costUnknown: ["cost unknown", "费用未知"],
+  sentTo: [(hosts: string) => `Sent to ${hosts}`, (hosts: string) => `数据已发送至 ${hosts}`],
+  fromOutside: ["From someone else, and treated as information only", "来自他人，仅作为信息参考"],
   activity: ["Activity", "操作记录"],
 });
 

@@ -47,6 +47,8 @@ export class Transcript {
   checks = new Map<string, Schema["Checked"]>();
   /** `cost` is of the requests that have a price. `unpriced` says that there were others. */
   usage = { input: 0, cached: 0, output: 0, cost: 0, unpriced: false };
+  /** Who received its model requests. */
+  hosts = new Set<string>();
   private readonly askers = new Set<Member>();
   private readonly calls = new Map<string, CallStep>();
 
@@ -189,11 +191,12 @@ export class Transcript {
     for (const fact of facts) if (fact.kind === "checked") this.checks.set(fact.path, fact);
   }
 
-  private spend({ input_tokens, cached_tokens, output_tokens, cost }: Schema["Usage"]) {
+  private spend({ input_tokens, cached_tokens, output_tokens, cost, host }: Schema["Usage"]) {
     this.usage.input += input_tokens;
     this.usage.cached += cached_tokens;
     this.usage.output += output_tokens;
     this.usage.cost += cost ?? 0;
     this.usage.unpriced ||= cost === null;
+    if (host) this.hosts.add(host);
   }
 }

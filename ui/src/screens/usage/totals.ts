@@ -16,7 +16,7 @@ export function sum(totals: Total[], key = ""): Total {
     input_tokens: of("input_tokens"),
     cached_tokens: of("cached_tokens"),
     output_tokens: of("output_tokens"),
-    cost: unpriced && unpriced === of("requests") ? null : of("cost"),
+    cost: unpriced && !of("cost") ? null : of("cost"),
     unpriced,
   };
 }
