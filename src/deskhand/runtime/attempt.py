@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -170,6 +170,7 @@ class Attempt:
 
 
 async def _call(tool: Tool[ToolContext], context: ToolContext, arguments: dict[str, object]) -> Returned:
+    returned: Returned | Awaitable[Returned]
     if inspect.iscoroutinefunction(tool.function):
         returned = tool.function(context, **arguments)
     else:
