@@ -49,6 +49,7 @@ class Office(Desk):
         self.now += timedelta(**passed)
         await self.scheduler.arrivals.look()
         await self.scheduler.tick()
+        await self.scheduler.wake()
         while self.undriven:
             await self.app.tasks.drive(self.undriven.pop(0))
             await self.scheduler.tick()

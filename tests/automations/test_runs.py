@@ -1,9 +1,11 @@
 import asyncio
+import threading
 from datetime import date, timedelta
 
 import pytest
 
 from deskhand.app import open_app
+from deskhand.automations.claiming import claim_due
 from deskhand.automations.scheduler import MAX_AT_WORK, Scheduler
 from deskhand.core.effects import Run
 from deskhand.core.errors import DeskhandError
@@ -11,6 +13,7 @@ from deskhand.core.events import AskOpened
 from deskhand.core.grants import DestinationGrant
 from deskhand.core.modes import Mode
 from deskhand.core.policy import Authority, judge
+from deskhand.workspace.folders import open_folder
 from tests.support.desk import write_script
 from tests.support.loopback import sse
 from tests.support.model_server import call, chunk, refusal
@@ -70,7 +73,7 @@ async def test_a_thousand_automations_cost_a_tick_no_more_than_one(office):
 async def test_a_firing_that_was_claimed_but_slept_through_is_missed(office):
     office.add()
     office.now += timedelta(hours=2)
-    office.app.firing.claim_due()
+    claim_due(office.app.store)
     assert office.runs() == []
     office.model.script("Done.")
     await office.after(days=2)
@@ -89,7 +92,7 @@ async def test_a_crash_at_any_point_gives_one_run_and_one_post(office):
     office.add(grants=[TEAM])
     office.model.always = posts_once
     office.now += timedelta(hours=2)
-    office.app.firing.claim_due()
+    claim_due(office.app.store)
     await office.restart()
     await office.scheduler.tick()
     await office.restart()
@@ -99,6 +102,73 @@ async def test_a_crash_at_any_point_gives_one_run_and_one_post(office):
     await office.after(days=-1)
     await office.after(days=1)
     assert (office.statuses(), len(office.posts)) == (["done"], 1)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_clock_that_was_ahead_costs_no_firing_and_repeats_none(office, restart):
+    office.add()
+    office.model.always = "Done."
+    await office.after(days=3)
+    office.now -= timedelta(days=3)
+    if restart:
+        await office.restart()
+    for _ in range(4):
+        await office.after(hours=1)
+        await office.after(hours=23)
+    assert sorted((run.due.day, run.status) for run in office.runs()) == [(day, "done") for day in (4, 5, 6, 7)]
+
+
+async def test_a_clock_that_falls_back_by_years_changes_nothing(office):
+    office.add()
+    office.model.always = "Done."
+    for days in (3, -9000, 9000):
+        await office.after(days=days)
+    assert office.statuses() == ["missed", "missed", "done"]
+
+
+@pytest.mark.parametrize("change", ["edit", "pause"])
+async def test_what_was_due_before_an_edit_or_a_pause_is_listed_as_missed(office, change):
+    office.add()
+    office.now += timedelta(days=2)
+    if change == "edit":
+        office.edit(schedule="0 9 * * *")
+    else:
+        office.app.automations.pause("Report", True, by="tester")
+    await office.after()
+    assert office.statuses() == ["missed", "missed"]
+
+
+async def test_a_run_that_is_paused_while_it_begins_does_nothing(office, monkeypatch):
+    office.add()
+    create = office.app.tasks.create
+
+    async def paused_meanwhile(*arguments, **options):
+        office.app.automations.pause("Report", True, by="tester")
+        return await create(*arguments, **options)
+
+    monkeypatch.setattr(office.app.tasks, "create", paused_meanwhile)
+    await office.after(hours=2)
+    assert (office.statuses(), office.model.requests, office.app.store.tasks.running()) == (["missed"], [], [])
+
+
+async def test_a_drive_that_hangs_fails_its_run_and_holds_up_no_other(office, tmp_path, monkeypatch):
+    (share := tmp_path.resolve() / "share").mkdir()
+    office.add("Shared", folders=[office.app.folder(share)])
+    office.add()
+    answers = threading.Event()
+
+    def hanging(path, **options):
+        if path == share:
+            answers.wait(30)
+        return open_folder(path, **options)
+
+    monkeypatch.setattr("deskhand.automations.firing.open_folder", hanging)
+    monkeypatch.setattr("deskhand.automations.firing.FOLDER_PATIENCE", 1)
+    office.model.script("Done.")
+    await office.after(hours=2)
+    answers.set()
+    assert (office.statuses("Shared"), office.statuses()) == (["failed"], ["done"])
+    assert "does not answer" in office.alerts()[0].reason
 
 
 async def test_two_instances_make_one_run(office):
@@ -226,7 +296,7 @@ async def test_a_run_whose_folder_is_gone_fails_and_the_schedule_goes_on(office)
     assert office.statuses() == ["failed", "done"]
 
 
-async def test_only_time_at_work_counts_against_the_limit(office):
+async def test_only_time_at_work_counts_against_the_limit_and_a_restart_does_not_reset_it(office):
     office.add(max_minutes=3, max_cost=0.5)
     for hours in (2, 8):
         office.now += timedelta(hours=hours)
@@ -234,6 +304,8 @@ async def test_only_time_at_work_counts_against_the_limit(office):
     assert office.last_run().setup.max_cost == 0.5
     assert not office.last_run().must_stop
     for _ in range(2):
+        await office.restart()
+        await office.scheduler.tick()
         office.now += timedelta(minutes=1)
         await office.scheduler.tick()
     await office.after()

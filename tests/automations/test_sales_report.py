@@ -56,3 +56,27 @@ async def test_a_cheerful_reply_does_not_hide_a_post_that_went_wrong(office, fau
     [alert] = office.alerts()
     assert alert.about == "flawed"
     assert cause in alert.reason
+
+
+@pytest.mark.parametrize(
+    ("sends", "faults", "cause"),
+    [
+        ([{"files": ["chart.png"]}], [], "chart.png is not a file"),
+        ([{"target": "gone"}], [], "no chat gone"),
+        ([{}, {"target": "board"}], ["refuse"], "refused"),
+        ([{}, {}], ["refuse"], None),
+        ([{"target": "?"}, {}], [], None),
+    ],
+)
+async def test_a_failed_post_is_reported_unless_a_later_one_made_it_good(office, sends, faults, cause):
+    with WebhookServer("wecom-webhook") as team:
+        for name in ("team", "board"):
+            await office.app.channels.add(team.platform, team.values, name=name)
+        office.add(grants=[DestinationGrant(tool="send_message", destination=name) for name in ("team", "board")])
+        team.faults = list(faults)
+        office.model.script(
+            *(call("send_message", **{"target": "team", "text": "Up"} | send) for send in sends), "Done!"
+        )
+        await office.after(hours=2)
+    [run] = office.runs()
+    assert cause in run.remark if cause else not run.remark

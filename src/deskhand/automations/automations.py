@@ -9,6 +9,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from deskhand.automations.arrivals import files_in
+from deskhand.automations.claiming import claim_until
 from deskhand.automations.schedules import Once, Schedule, timetable_of, zone_in, zone_named
 from deskhand.automations.webhooks import secret_name
 from deskhand.automations.wording import describe
@@ -111,6 +112,8 @@ class Automations:
             if (old and old.revision) != proposal.replaces:
                 raise ConflictError(f"{automation.name} was changed or deleted meanwhile. Look at it, and try again.")
             self._refuse_namesake(automation)
+            if standing:
+                claim_until(store, standing, store.log.now())  # What was due under the old schedule is on record.
             store.automations.put(automation)
             if _retimed(automation, old):
                 self._arm(proposal)
@@ -125,6 +128,7 @@ class Automations:
             automation = standing.automation
             if standing.paused == paused:
                 return
+            claim_until(store, standing, store.log.now())
             store.automations.set_paused(automation.id, paused)
             store.runs.miss_queued(automation.id)
             if not paused and standing.next_due:

@@ -33,21 +33,19 @@ class Minder:
         self._runs = parts.store.runs
         self._tasks = tasks
         self._drive = drive
-        self._worked: dict[str, timedelta] = {}
         self._looked: datetime | None = None
 
     def look(self) -> None:
         now = self._parts.store.log.now()
         step = max(timedelta(), min(now - (self._looked or now), _LONGEST_STEP))
-        self._looked, runs = now, self._runs.open()
-        self._worked = {run.task: self._worked.get(run.task, timedelta()) for run in runs}
-        for run in runs:
+        self._looked = now
+        for run in self._runs.open():
             match run.status:
                 case "running":
                     self._limit_time(run, step)
                 case "waiting":
                     self._mind_ask(run, now)
-                case "done" if flaws := _flaws(self._parts.store.log.read(run.task)):
+                case "done" if flaws := self._flaws(run):
                     self._tell(run, "flawed", " ".join(flaws), self._runs.close)
                 case "done":
                     self._runs.close(run)
@@ -55,9 +53,8 @@ class Minder:
                     self._mind_ending(run, now)
 
     def _limit_time(self, run: OpenRun, step: timedelta) -> None:
-        self._worked[run.task] += step
         minutes = self._parts.store.automations.get(run.automation).automation.max_minutes
-        if self._worked[run.task] >= timedelta(minutes=minutes):
+        if self._runs.count_work(run, step) >= timedelta(minutes=minutes):
             self._stop(run, f"Stopped unfinished at the time limit, which is {minutes} min.")
 
     def _mind_ask(self, run: OpenRun, now: datetime) -> None:
@@ -84,6 +81,20 @@ class Minder:
             self._runs.mark_minded(run)
         else:
             self._tell(run, "failed" if ended.ending == "failed" else "stopped", ended.reason, self._runs.close)
+
+    def _flaws(self, run: OpenRun) -> list[str]:
+        """A model may end cheerfully after its post was refused."""
+        store = self._parts.store
+        events = store.log.read(run.task)
+        calls = [event for event in events if isinstance(event, e.CallFinished)]
+        grants = [held.grant for held in store.grants.of_automation(run.automation)]
+        senders = {grant.tool for grant in grants if grant.kind == "destination"}
+        ending = next(event for event in reversed(events) if isinstance(event, e.TurnEnded))
+        return [
+            *(f"{call.tool} may or may not have taken effect." for call in calls if call.outcome == "unknown"),
+            *(f"{call.tool} failed: {call.result.text[:200]}" for call in _failed_sends(events, senders)),
+            *ending.problems,
+        ]
 
     def _retry(self, run: OpenRun) -> None:
         """The same task goes on from where it was, so nothing that it did is done again."""
@@ -115,16 +126,20 @@ class Minder:
         journal.decide(unless_moved)
 
 
-def _flaws(events: list[e.Event]) -> list[str]:
-    """A model may end cheerfully after its post was refused. Only the last call of each tool that sends counts."""
-    calls = [event for event in events if isinstance(event, e.CallFinished)]
-    outward = {call.tool: call for call in calls if call.verdict and call.verdict.risk is Risk.EXTERNAL}
-    ending = next(event for event in reversed(events) if isinstance(event, e.TurnEnded))
-    return [
-        *(f"{call.tool} may or may not have taken effect." for call in calls if call.outcome == "unknown"),
-        *(f"{call.tool} failed: {call.result.text[:200]}" for call in outward.values() if call.outcome == "failed"),
-        *ending.problems,
-    ]
+def _failed_sends(events: list[e.Event], senders: set[str]) -> list[e.CallFinished]:
+    """Those that no later call made good. The rule that allowed a send names its grant, and so its destination.
+
+    One of the `senders` can also fail before it has a destination, as when its file or its chat is gone.
+    """
+    last: dict[tuple[str, str], e.CallFinished] = {}
+    rules: dict[str, str] = {}
+    for event in events:
+        if isinstance(event, e.CallStarted) and event.verdict.risk is Risk.EXTERNAL:
+            rules[event.call] = event.verdict.rule
+        elif isinstance(event, e.CallFinished) and (event.call in rules or event.tool in senders):
+            last.pop((event.tool, ""), None)
+            last[event.tool, rules.get(event.call, "")] = event
+    return [call for call in last.values() if call.outcome in ("failed", "invalid")]
 
 
 def _is_stopping(state: TaskState) -> bool:

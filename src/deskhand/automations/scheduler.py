@@ -1,14 +1,16 @@
 """The server's clockwork. It keeps nothing that matters in memory: each tick asks the store what is due.
 
-It compares wall-clock times and sets no timer, so a machine that slept or a clock that was set needs no special care.
+It compares wall-clock times and sets no timer, so a machine that slept needs no special care.
 """
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from deskhand.automations.arrivals import Arrivals
+from deskhand.automations.claiming import claim_due, rewind
 from deskhand.automations.firing import Firing
 from deskhand.automations.minding import Minder
 from deskhand.automations.waking import Waker
@@ -30,13 +32,15 @@ class Scheduler:
         self._drive = drive
         self._firing = Firing(parts, tasks)
         self._minder = Minder(parts, tasks, drive)
+        self._ticked: datetime | None = None
         self.arrivals = Arrivals(parts)
 
     @asynccontextmanager
     async def at_work(self) -> AsyncIterator[None]:
-        # Folders have a loop of their own, so that a network drive that hangs holds up no schedule.
+        # Whatever watches files has a loop of its own, so that a network drive that hangs holds up no schedule.
         loops = [
             asyncio.create_task(self._repeat(self.tick, TICK_SECONDS)),
+            asyncio.create_task(self._repeat(self.wake, TICK_SECONDS)),
             asyncio.create_task(self._repeat(self.arrivals.look, FOLDER_SECONDS)),
         ]
         try:
@@ -48,12 +52,17 @@ class Scheduler:
 
     async def tick(self) -> None:
         """Safe to run in two processes at once."""
-        runs = self._parts.store.runs
-        self._firing.claim_due()
-        for claim in runs.startable(MAX_AT_WORK - len(runs.at_work())):
+        store, now = self._parts.store, self._parts.store.log.now()
+        if self._ticked is None or now < self._ticked:
+            rewind(store, now)
+        self._ticked = now
+        claim_due(store)
+        for claim in store.runs.startable(MAX_AT_WORK - len(store.runs.at_work())):
             if await self._firing.begin(claim):
                 self._drive(claim.task)
         self._minder.look()
+
+    async def wake(self) -> None:
         for task in await self._waker.look():
             self._drive(task)
 

@@ -114,7 +114,7 @@ def automation_tools(office: Callable[[], Office]) -> list[Tool[ToolContext]]:
             return Result(text="\n".join(lines) or "There are none.")
         found = here.automations.overview(store.automations.get(name))
         runs = store.runs.history(found.id, limit=10)
-        lines = [f"{run.due:%Y-%m-%d %H:%M} {run.status} {run.task or ''} {run.reason}".strip() for run in runs]
+        lines = [f"{run.due:%Y-%m-%d %H:%M} {run.status} {run.task or ''} {run.remark}".strip() for run in runs]
         return Result(text="\n".join([_in_a_line(found), str(found.as_card()), "Runs:", *(lines or ["None yet."])]))
 
     @tool(

@@ -121,7 +121,7 @@ async def list_all(app: App, as_json: bool) -> None:
             each.name,
             each.when.en,
             "paused" if each.paused else f"{each.firings[0]:%a %Y-%m-%d %H:%M %Z}" if each.firings else "-",
-            each.problem or (f"{each.last_run.status} {each.last_run.reason}" if each.last_run else "-"),
+            each.problem or (f"{each.last_run.status} {each.last_run.remark}" if each.last_run else "-"),
         )
         for each in found
     ]
@@ -147,7 +147,7 @@ async def runs(app: App, name: str, as_json: bool) -> None:
     if as_json:
         print_json(history)
     else:
-        rows = [(f"{run.due:%Y-%m-%d %H:%M %z}", run.cause, run.task or "-", run.status, run.reason) for run in history]
+        rows = [(f"{run.due:%Y-%m-%d %H:%M %z}", run.cause, run.task or "-", run.status, run.remark) for run in history]
         print_table(["Due", "Cause", "Task", "Status", "Reason"], rows, empty="It has not run yet.")
 
 

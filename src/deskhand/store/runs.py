@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from deskhand.core import events as e
@@ -24,6 +24,11 @@ class RunEntry(Value):
     reason: str
     retries: int
     alert: Alert | None
+
+    @property
+    def remark(self) -> str:
+        """Why it did not end well, or what is amiss although it is done."""
+        return self.reason or (self.alert.reason if self.alert else "")
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,16 @@ class Runs:
             automation,
         )
 
+    def claimed_after(self, now: datetime) -> list[str]:
+        """The automations that have claimed a scheduled firing which is still to come."""
+        rows = self._database.rows(f"SELECT DISTINCT automation FROM runs WHERE {_DUE_AFTER}", now.timestamp())
+        return [automation for (automation,) in rows]
+
+    def release_after(self, automation: str, now: datetime) -> None:
+        """Those of such firings that never began can be claimed again."""
+        query = f"DELETE FROM runs WHERE automation = ? AND phase IN ('missed', 'queued') AND {_DUE_AFTER}"
+        self._database.execute(query, automation, now.timestamp())
+
     def has_any(self, automation: str, cause: Cause, keys: Sequence[str]) -> bool:
         query = "SELECT 1 FROM runs WHERE automation = ? AND cause = ? AND key = ?"
         return any(self._database.value(query, automation, cause, key) for key in keys)
@@ -118,6 +133,11 @@ class Runs:
 
     def mark_minded(self, run: OpenRun) -> None:
         self._database.execute("UPDATE runs SET minded_seq = ? WHERE number = ?", run.moved_seq, run.number)
+
+    def count_work(self, run: OpenRun, more: timedelta) -> timedelta:
+        """Returns all its time at work."""
+        query = "UPDATE runs SET worked = worked + ? WHERE number = ? RETURNING worked"
+        return timedelta(seconds=sum(row[0] for row in self._database.rows(query, more.total_seconds(), run.number)))
 
     def count_retry(self, run: OpenRun) -> None:
         self._database.execute("UPDATE runs SET retries = retries + 1 WHERE number = ?", run.number)
@@ -178,3 +198,4 @@ class Runs:
 
 
 _AT_WORK = "SELECT automation FROM tasks CROSS JOIN runs ON task = tasks.id WHERE status = 'running'"
+_DUE_AFTER = "cause = 'schedule' AND CAST(key AS REAL) > ?"

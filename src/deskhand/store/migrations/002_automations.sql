@@ -20,6 +20,7 @@ CREATE TABLE runs (
     phase      TEXT NOT NULL, -- missed; or queued, open, closed, and erased once its task is deleted.
     outside    TEXT NOT NULL DEFAULT '',
     retries    INTEGER NOT NULL DEFAULT 0,
+    worked     REAL NOT NULL DEFAULT 0, -- Seconds, counted against the time limit.
     minded_seq INTEGER NOT NULL DEFAULT 0, -- The task's last move of which the user was told.
     alert      TEXT, -- Until it is dismissed, or the task goes on.
     UNIQUE (automation, cause, key)
