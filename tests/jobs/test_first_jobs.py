@@ -56,6 +56,7 @@ def test_a_messy_folder_is_tidied_by_shell(deskhand, model_server):
 
     [ask] = deskhand.json("inbox")
     assert {change["path"] for change in ask["changes"] if change["loses_content"]} == {"a.pdf", "junk.tmp"}
+    assert [change["path"] for change in ask["changes"] if "would be lost" in change["note"]] == ["a.pdf"]
     deskhand("approve", ask["id"])
     assert list(contents(deskhand.folder)) == ["docs", "docs/a.pdf", "photos", "photos/b.jpg"]
 

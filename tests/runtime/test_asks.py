@@ -227,3 +227,13 @@ async def test_a_mode_given_with_an_approval_is_refused_and_not_ignored(desk):
     desk.model.script(write())
     with pytest.raises(DeskhandError, match="not a plan"):
         await desk.answer(await desk.run(), mode=Mode.AUTO)
+
+
+async def test_an_ask_that_a_failed_stop_withdrew_is_asked_again_on_resume(desk):
+    desk.model.script(write(), "Done.")
+    task = (await desk.run()).id
+    desk.app.store.log.append(task, [e.StopRequested(), e.TurnEnded(ending="failed")])
+    desk.app.tasks.resume(task)
+    state = await desk.app.tasks.drive(task)
+    assert desk.app.store.inbox.waiting() == [state.open_ask]
+    assert (await desk.answer(state)).status == "done"

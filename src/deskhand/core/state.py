@@ -165,7 +165,7 @@ class TaskState:
             case e.UserWrote():
                 self._user_wrote(event)
             case e.Resumed():
-                self.ended, self.turn = None, Turn()
+                self._resumed()
             case e.Noted():
                 self._noted(event)
             case e.DriverStarted():
@@ -232,6 +232,12 @@ class TaskState:
         self.read_outside |= bool(event.outside)
         text = "\n\n".join(filter(None, [event.context, event.text, event.outside and as_data(event.outside)]))
         self.history.queue(event.seq, UserMessage(text=text, pictures=event.pictures))
+
+    def _resumed(self) -> None:
+        self.ended, self.turn = None, Turn()
+        for call in self.calls.values():
+            if call.waiting:  # A stop took its ask out of the Inbox, so it has to ask afresh.
+                call.ask = call.held = None
 
     def _hear(self, text: str) -> None:
         self.words.append(text)

@@ -12,11 +12,11 @@ class Locks:
         self._folder = folder
 
     @contextmanager
-    def claim(self, name: str) -> Iterator[bool]:
-        """Never waits: yields whether the lock is ours."""
+    def claim(self, name: str, *, patient: bool = False) -> Iterator[bool]:
+        """Yields whether the lock is ours. `patient` outwaits only somebody's `is_held`, and never a driver."""
         lock = FileLock(self._folder / name)
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(timeout=0.1 if patient else 0)
         except Timeout:
             yield False
             return

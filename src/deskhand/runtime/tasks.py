@@ -207,7 +207,7 @@ class Tasks:
         """For good. The user's files stay as they are, and those that only its undo store held go to the trash."""
         parts = self._parts
         self._users_own(task)
-        with parts.locks.claim(task) as ours:
+        with parts.locks.claim(task, patient=True) as ours:
             if not ours:
                 raise ConflictError(f"Task {task} is working. Stop it first.")
             family = [*parts.store.tasks.children(task), task]

@@ -13,7 +13,7 @@ async def undo(
     parts: Parts, task: str, *, call: str | None = None, redo: bool = False, by: str
 ) -> list[e.UndoFinished]:
     """Of one call, or of all the task's and its children's, latest first. A conflict in one holds no other back."""
-    with parts.locks.claim(parts.store.tasks.get(task).lead or task) as ours:
+    with parts.locks.claim(parts.store.tasks.get(task).lead or task, patient=True) as ours:
         if not ours:
             raise ConflictError(f"Task {task} is working. Stop it first.")
         family = [parts.journal(member) for member in [task, *parts.store.tasks.children(task)]]

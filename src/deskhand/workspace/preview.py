@@ -26,6 +26,7 @@ def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: 
     contents, every = Contents(changes, shelf), changes.changes
     implied = {change.path.parent for change in every}
     surviving = _surviving(every, folders)
+    arrivals = {change.path.name for change in every if change.source}
     lines: list[ChangeLine] = []
     repositories: dict[Path, list[Change]] = {}
     diffs, observed = 0, shelf.observed.exists()
@@ -37,8 +38,14 @@ def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: 
         elif not (change.kind in ("create", "delete") and is_folder(_node(change)) and change.path in implied):
             diff = _diff(change, index, contents, folders) if diffs < _DIFFED_FILES else None
             diffs += diff is not None
-            warning = _unkept_warning(change.before, observed, max_file_bytes)
-            lines.append(_line(change, folders, diff, _loses(change, diff or "", surviving), warning))
+            loses, warning = (
+                _loses(change, diff or "", surviving),
+                _unkept_warning(change.before, observed, max_file_bytes),
+            )
+            # Of two files that a command moved to one name, all that shows of the first is that it is gone.
+            if loses and change.kind == "delete" and change.path.name in arrivals:
+                warning = "; ".join(filter(None, ["would be lost: another file of that name is moved", warning]))
+            lines.append(_line(change, folders, diff, loses, warning))
     summary = _summary(lines, [_repository_phrase(path, group) for path, group in repositories.items()])
     lines += [_repository_line(path, group, folders) for path, group in repositories.items()]
     return Preview(summary=summary, changes=tuple(lines), notes=changes.notes)
