@@ -26,7 +26,7 @@ def preview(changes: Changeset, folders: Folders, shelf: Shelf, max_file_bytes: 
     contents, every = Contents(changes, shelf), changes.changes
     implied = {change.path.parent for change in every}
     surviving = _surviving(every, folders)
-    arrivals = {change.path.name for change in every if change.source}
+    arrivals = _arriving_names(every)
     lines: list[ChangeLine] = []
     repositories: dict[Path, list[Change]] = {}
     diffs, observed = 0, shelf.observed.exists()
@@ -65,6 +65,17 @@ def _surviving(changes: Iterable[Change], folders: Folders) -> set[str | None]:
             left.pop(change.source, None)
         left[change.path] = change.after
     return {node.digest for path, node in left.items() if node and node.digest and not folders.is_scratch(path)}
+
+
+def _arriving_names(changes: Iterable[Change]) -> set[str]:
+    """Of what is moved, and of what lies directly in a moved folder, whether or not it has moved yet."""
+    names = set()
+    for change in changes:
+        if change.source and is_folder(change.after):
+            names |= {inner.name for end in (change.source, change.path) for inner in end.glob("*")}
+        elif change.source:
+            names.add(change.path.name)
+    return names
 
 
 def _loses(change: Change, diff: str, surviving: set[str | None]) -> bool:
