@@ -1,3 +1,4 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -81,6 +82,35 @@ async def test_a_thread_is_one_task_and_direct_messages_go_to_helper(desk, chat)
     await chat.sees("Six.", OWNER)
     assert [task.setup.persona.name for task in tasks(desk)] == ["helper", "helper", "teammate", "teammate"]
     assert "lunch" not in str(desk.model.requests)
+
+
+async def test_a_reply_that_is_quicker_than_the_task_is_not_lost(desk, chat, monkeypatch):
+    create, replied = desk.app.tasks.create, asyncio.Event()
+
+    async def slowly(*arguments, **options):
+        await replied.wait()
+        return await create(*arguments, **options)
+
+    monkeypatch.setattr(desk.app.tasks, "create", slowly)
+    desk.model.always = "Done."
+    first = chat.say("Count", chat=chat.group)
+    chat.say("in French", chat=chat.group, mention=False, thread=first)
+    strangers = chat.say("Hello", chat=chat.group, sender="U9")
+    chat.say("Who are you?", chat=chat.group, mention=False, thread=strangers)
+    await until(lambda: len(desk.app.store.conversations.unread("slack")) == 4)
+    replied.set()
+    await quiet(chat)
+    [task] = tasks(desk)
+    assert [event.text for event in desk.events(task, e.UserWrote)] == ["Count", "in French"]
+
+
+async def test_a_yes_under_some_other_message_decides_nothing(desk, chat):
+    desk.model.script(WRITE)
+    first = chat.say("Save the plans")
+    await chat.sees("plans.txt")
+    chat.say("yes", thread=first)
+    await chat.sees("To decide the one that is waiting")
+    assert len(desk.app.store.inbox.waiting()) == 1
 
 
 async def test_a_message_that_comes_again_days_after_a_restart_is_not_run_again(desk, slack):

@@ -1,12 +1,13 @@
 import pytest
 
+from deskhand.core.asks import Answer
 from deskhand.core.grants import DestinationGrant
 from tests.automations.conftest import office
 from tests.support.bridge import bridged, quiet, settle_in
 from tests.support.chat import until
 from tests.support.loopback import Http
 from tests.support.model_server import call
-from tests.support.telegram import TelegramServer
+from tests.support.telegram import BOT, TelegramServer
 
 __all__ = ["office"]
 
@@ -55,3 +56,47 @@ async def test_the_owner_hears_once_of_a_run_that_kept_failing(office, chat):
     await chat.sees("needs a look", chat.owner)
     await quiet(chat)
     assert len([text for text in chat.texts() if "Report" in text]) == 1
+
+
+async def test_the_card_says_that_a_grant_covers_later_runs_and_it_does(office, chat):
+    office.add()
+    office.model.script(POST, "Done.", POST, "Done.")
+    await office.after(hours=2)
+    card = await chat.sees("every later run of <b>Report</b> use send_message", chat.owner)
+    chat.press(card, "For every run", chat.owner)
+    await until(lambda: office.statuses() == ["done"])
+    await office.after(days=1)
+    assert office.statuses() == ["done", "done"]
+
+
+async def test_a_yes_in_reply_to_an_expired_card_does_not_approve_the_next(office, chat):
+    def reply_to(card):
+        fields = {"from": chat.user(chat.owner), "text": "yes", "reply_to_message": {"from": BOT, "text": card.text}}
+        chat.update(message=chat.message(chat.owner, message_id=1000 + cards.index(card), **fields))
+
+    office.add()
+    office.model.script(POST, POST, "Done.")
+    cards = []
+    for hours in (2, 24):
+        await office.after(hours=hours)
+        cards.append(await chat.sees(office.last_run().open_ask.id, chat.owner))
+    await office.after()
+    assert office.statuses() == ["stopped", "waiting"]
+    reply_to(cards[0])
+    await chat.sees("no longer waiting")
+    assert office.statuses() == ["stopped", "waiting"]
+    reply_to(cards[1])
+    await until(lambda: office.statuses() == ["stopped", "done"])
+
+
+async def test_a_grant_does_not_pass_to_the_next_holder_of_a_chats_name(office, chat):
+    app, theo = office.app, office.app.channels.target("theo").name
+    office.add(change_files=False, grants=[DestinationGrant(tool="send_message", destination=theo)])
+    office.model.script(POST, "Done.")
+    task = await office.run()
+    app.answers.give(task.open_ask.id, Answer(approved=True, remember="task"), by="tester")
+    await app.tasks.drive(task.id)
+    app.channels.unpair("telegram", "theo")
+    assert [held.grant.destination for held in app.store.grants.all()] == ["telegram:#sales-team"]
+    app.channels.remove("telegram")
+    assert (app.store.grants.all(), app.tasks.state(task.id).grants) == ([], {})

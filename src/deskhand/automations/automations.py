@@ -173,7 +173,7 @@ class Automations:
 
     def _drafted(self, draft: Draft, old: Automation | None) -> Automation:
         parts = self._parts
-        zone = zone_named(draft.zone or zone_in(draft.schedule or "") or (old and old.zone))
+        zone = zone_named(draft.zone or zone_in(draft.schedule or "") or (old.zone if old else None))
         model = parts.models.anchored(draft.model) if draft.model else old.model if old else parts.models.default()
         if not model:
             raise NoModelError("No model is set, and no key was found. `deskhand models` shows how to get one.")
@@ -204,7 +204,8 @@ class Automations:
         return automation
 
     def _trigger(self, draft: Draft, zone: ZoneInfo, old: Automation | None) -> Trigger:
-        given, kept = sum([draft.schedule is not None, draft.watch is not None, draft.webhook]), old and old.trigger
+        given = sum([draft.schedule is not None, draft.watch is not None, draft.webhook])
+        kept = old.trigger if old else None
         if given > 1 or not (given or kept):
             raise DeskhandError("An automation has one trigger. Give a schedule, a folder to watch, or a webhook.")
         trigger = Webhook() if draft.webhook or kept is None else kept

@@ -12,6 +12,7 @@ from deskhand.automations.arrivals import stamp_of
 from deskhand.automations.automations import Automations, Draft, Overview
 from deskhand.automations.schedules import read_time
 from deskhand.automations.waking import Waker
+from deskhand.chat.channels import SEND_TOOL
 from deskhand.core.automations import Proposal, Webhook
 from deskhand.core.changes import Folder
 from deskhand.core.effects import Commit, Organise, Read, Send
@@ -166,7 +167,7 @@ def automation_tools(office: Callable[[], Office]) -> list[Tool[ToolContext]]:
 
 
 def standing_grants(office: Office, chats: Sequence[str], hosts: Sequence[str]) -> list[Grant]:
-    grants: list[Grant] = [DestinationGrant(tool="send_message", destination=office.chat_named(to)) for to in chats]
+    grants: list[Grant] = [DestinationGrant(tool=SEND_TOOL, destination=office.chat_named(to)) for to in chats]
     for given in hosts:
         if "*" in given or not (host := host_of(given if "//" in given else f"//{given.strip()}")):
             raise DeskhandError(f"{given} is not a host. Name each one whole, as in www.example.com.")

@@ -23,19 +23,20 @@ def literal(text: str) -> str:
 def card(ask: Ask, title: str, language: Language, *, own: bool) -> str:
     """`own` is for the chat that the task belongs to, where a question needs no more than a reply."""
     lines = [] if own else [f"**{literal(title)}**"]
-    lines.append(literal(ask.summary[:_SHOWN]))
+    summary = ask.summary[:_SHOWN]
+    # Only code keeps a command's line breaks and asterisks on every platform.
+    is_command = isinstance(ask, Approval) and any(isinstance(effect, Run) for effect in ask.effects)
+    lines.append(_code(summary) if is_command else "\n".join(map(literal, summary.splitlines())))
     if isinstance(ask, Question):
         lines.append("\n".join(f"{n}. {literal(option)}" for n, option in enumerate(ask.options, 1)))
         return "\n\n".join([*lines, "" if own else Phrase.HOW_TO_ANSWER.said(language, ask.id)])
     if details := "\n".join(filter(None, _details(ask))):
-        lines.append("\n".join(f"    {line}" for line in details[:_SHOWN].splitlines()))
+        lines.append(_code(details[:_SHOWN]))
     if max(len(details), len(ask.summary)) > _SHOWN:
         lines.append(f"**{Phrase.MORE.said(language)}**")
     if isinstance(ask, Approval):
         lines.append(Phrase.BECAUSE.said(language, literal(ask.verdict.rule)))
-    lines.append(Phrase.HOW_TO_DECIDE.said(language, ask.id))
-    if isinstance(ask, Approval) and ask.verdict.offers:
-        lines[-1] += " " + Phrase.OFFER.said(language, ask.id, literal("; ".join(map(str, ask.verdict.offers))))
+    lines.append(f"{Phrase.HOW_TO_DECIDE.said(language, ask.id)} {_what_lasts(ask, language)}")
     return "\n\n".join(lines)
 
 
@@ -44,8 +45,24 @@ def buttons(ask: Ask, language: Language) -> tuple[Button, ...]:
         options = enumerate(ask.options[:_MOST_BUTTONS], 1)
         return tuple(Button(label=option[:30] or str(n), says=f"answer {ask.id} {n}") for n, option in options)
     offered = isinstance(ask, Approval) and ask.verdict.offers
-    choices = (Phrase.YES, Phrase.ALWAYS, Phrase.NO) if offered else (Phrase.YES, Phrase.NO)
-    return tuple(Button(label=choice.said(language), says=f"{choice.name.lower()} {ask.id}") for choice in choices)
+    always = {"always": Phrase.EVERY_RUN if ask.automation else Phrase.FOR_TASK} if offered else {}
+    choices = {"yes": Phrase.YES, **always, "no": Phrase.NO}
+    return tuple(Button(label=label.said(language), says=f"{word} {ask.id}") for word, label in choices.items())
+
+
+def _what_lasts(ask: Ask, language: Language) -> str:
+    if isinstance(ask, Approval) and ask.verdict.offers:
+        offers = literal("; ".join(map(str, ask.verdict.offers)))
+        if ask.automation:
+            return Phrase.STANDING_OFFER.said(language, ask.id, offers, literal(ask.automation))
+        return Phrase.OFFER.said(language, ask.id, offers)
+    if isinstance(ask, FolderRequest) and ask.automation:
+        return Phrase.STANDING_FOLDER.said(language, literal(ask.automation))
+    return ""
+
+
+def _code(text: str) -> str:
+    return "\n".join(f"    {line}" for line in text.splitlines())
 
 
 def _details(ask: Approval | Plan | FolderRequest) -> Iterator[str]:

@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from deskhand.channels.phrases import Phrase
+from deskhand.chat.interface import Incoming
 from deskhand.core.asks import Answer, Ask, Question, answer_in_words
 from deskhand.core.errors import NotFoundError
 from deskhand.store.conversations import Conversation, Unread
 from deskhand.store.store import Store
 
-_NAMING = re.compile(r"`?(\S+?)\s*(a[a-z2-9]{9})(?:`?[.!。！]?|\s+(.+))", re.IGNORECASE | re.DOTALL)
+_ID = "a[a-z2-9]{9}"
+_NAMING = re.compile(rf"`?(\S+?)\s*({_ID})(?:`?[.!。！]?|\s+(.+))", re.IGNORECASE | re.DOTALL)
 _ALWAYS = ("always", "总是")
 _ANSWER = ("answer", "回答")
 
@@ -27,12 +29,26 @@ class Unclear:
     example: str = ""
 
 
-def read_decision(store: Store, where: Conversation, unread: Unread, text: str) -> Decision | Unclear | None:
+def read_decision(store: Store, where: Conversation, unread: Unread, message: Incoming) -> Decision | Unclear | None:
     """None for an ordinary message. Without an id, only an ask that the writer had been shown there can be meant."""
+    text = message.text.strip()
     if naming := _NAMING.fullmatch(text):
         with suppress(NotFoundError):  # A word such as "attachment" only looks like an id.
             return _named(store.inbox.get(naming[2].lower()), naming[1].casefold(), naming[3])
     shown = [store.inbox.get(ask) for ask in store.posts.asks_shown(where.id, unread.last_post)]
+    # In a group, what is quoted may be anybody's words.
+    match _asks_in(store, message.quoted) if where.direct else []:
+        case [Question() as question] if question in shown:
+            return _answering(question, text)
+        case [ask] if not isinstance(ask, Question) and (answer := answer_in_words(ask, text)):
+            return Decision(ask, answer) if ask in shown else Unclear(Phrase.GONE)
+    return _unnamed(store, where, unread, message, shown)
+
+
+def _unnamed(
+    store: Store, where: Conversation, unread: Unread, message: Incoming, shown: list[Ask]
+) -> Decision | Unclear | None:
+    text = message.text.strip()
     own = next((ask for ask in shown if ask.task == where.task), None)
     if isinstance(own, Question):
         return _answering(own, text)
@@ -43,7 +59,18 @@ def read_decision(store: Store, where: Conversation, unread: Unread, text: str) 
         return None
     if meant not in shown:
         return Unclear(Phrase.GONE)
-    return Decision(meant, answer) if len(shown) == 1 else Unclear(Phrase.WHICH, meant.id)
+    if len(shown) > 1:
+        return Unclear(Phrase.WHICH, meant.id)
+    # A reply to some other message, such as an earlier card, is no answer to this one.
+    return Unclear(Phrase.NAME_IT, meant.id) if message.quoted or message.is_reply else Decision(meant, answer)
+
+
+def _asks_in(store: Store, text: str) -> list[Ask]:
+    asks = []
+    for word in set(re.findall(_ID, text)):
+        with suppress(NotFoundError):
+            asks.append(store.inbox.get(word))
+    return asks
 
 
 def _named(ask: Ask, word: str, rest: str | None) -> Decision | None:

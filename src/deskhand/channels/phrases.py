@@ -26,7 +26,7 @@ class Phrase(Enum):
     EMPTY = ("Tell me what you need, in words or with a file.", "请用文字或文件告诉我你需要什么。")
     STARTED = ("On it.", "收到，这就去办。")
     QUEUED = ("I will take that up once an owner has answered.", "等主人答复之后，我再处理这条消息。")
-    FRESH = ("Your next message begins a new task.", "下一条消息会开始一个新任务。")
+    FRESH = ("Your next message to me begins a new task.", "下一条发给我的消息会开始一个新任务。")
     IDLE = ("Nothing is running here.", "这里没有正在进行的任务。")
     STOPPED = ("Stopped.", "已停止。")
     DONE = ("Done.", "已完成。")
@@ -43,16 +43,29 @@ class Phrase(Enum):
     OWNERS_ONLY = ("Only an owner can decide that.", "只有主人可以决定。")
     GONE = ("That is no longer waiting: it was answered, or its task moved on.", "这个请求已被答复，或任务已经继续了。")
     WHICH = ("Several are waiting. Say which, as in `yes {0}`.", "有多个请求在等待。请指明是哪一个，例如 `同意 {0}`。")
+    NAME_IT = (
+        "To decide the one that is waiting, say `yes {0}` or `no {0}`.",
+        "要答复正在等待的请求，请发送 `同意 {0}` 或 `拒绝 {0}`。",
+    )
     APPROVED = ("Approved.", "已批准。")
     DENIED = ("Denied.", "已拒绝。")
     ANSWERED = ("Passed on.", "已转达。")
     MORE = ("Not all of it fits here. The Inbox has the whole.", "这里显示不全，完整内容在收件箱里。")
     BECAUSE = ("Asked because {0}.", "询问原因：{0}。")
-    OFFER = ("`always {0}` also lets it {1}.", "回复 `总是 {0}` 还会授予：{1}。")
+    OFFER = ("`always {0}` also lets this task {1}.", "回复 `总是 {0}` 还会授予此任务：{1}。")
+    STANDING_OFFER = (
+        "`always {0}` also lets every later run of **{2}** {1}.",
+        "回复 `总是 {0}` 还会授予 **{2}** 以后的每次运行：{1}。",
+    )
+    STANDING_FOLDER = (
+        "A yes also opens the folder to every later run of **{0}**.",
+        "同意后，**{0}** 以后的每次运行也都能使用这个文件夹。",
+    )
     HOW_TO_DECIDE = ("Reply `yes {0}` or `no {0}`.", "请回复 `同意 {0}` 或 `拒绝 {0}`。")
     HOW_TO_ANSWER = ("Reply `answer {0}`, followed by your answer.", "请回复 `回答 {0}`，后面写上你的答案。")
     YES = ("Approve", "批准")
-    ALWAYS = ("Always", "总是允许")
+    FOR_TASK = ("For this task", "本任务都允许")
+    EVERY_RUN = ("For every run", "每次运行都允许")
     NO = ("Deny", "拒绝")
 
     def said(self, language: Language, *values: object) -> str:

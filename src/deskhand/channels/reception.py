@@ -66,7 +66,9 @@ class Reception:
         store, place = self._store, message.place
         with store.database.transaction(sync=True):
             known = store.conversations.find(self._name, place.chat, place.thread)
-            if not (message.addressed or (place.thread and known and known.task)):
+            # A thread is the bot's from the mention on, though its task may not have been made yet.
+            in_ours = place.thread and known and (known.task or store.conversations.has_unread(known.id))
+            if not (message.addressed or in_ours):
                 return
             where = store.conversations.open(self._name, place.chat, place.thread, direct=place.direct)
             if store.conversations.hear(where, message.id, message.model_dump_json(), place.token, store.log.now()):
@@ -100,7 +102,9 @@ class Reception:
         message, channel = visit.message, self._channel
         member = channel.member(message.sender.id)
         command = " ".join(message.text.casefold().strip("/`.!。！ ").split())
-        if self._app.channels.is_invited(channel, message.text):
+        if not (message.addressed or visit.where.task or visit.unread.was_held):
+            self._settle(visit)  # It followed a mention that led to no task.
+        elif self._app.channels.is_invited(channel, message.text):
             await self._pair(visit)
         elif member is None:
             first = message.addressed and message.sender.id not in self._turned_away
@@ -170,7 +174,7 @@ class Reception:
     def _decide(self, visit: _Visit, member: Member) -> bool:
         message = visit.message
         plain = not message.files
-        match read_decision(self._store, visit.where, visit.unread, message.text.strip()) if plain else None:
+        match read_decision(self._store, visit.where, visit.unread, message) if plain else None:
             case Decision(ask=Question()) | Unclear() if not member.owner:
                 return False  # A colleague's answer is data, like all that they write.
             case Decision() if not member.owner:

@@ -11,6 +11,7 @@ from deskhand.chat.platforms import platform_named
 from deskhand.chat.targets import Target, alias_for, find_target
 from deskhand.core.changes import Folder
 from deskhand.core.errors import ConflictError, DeskhandError, NotFoundError
+from deskhand.core.events import GrantRevoked
 from deskhand.core.ids import new_id
 from deskhand.settings.schema import Settings
 from deskhand.store.channels import Channel, Group, Language, Member, Pairing
@@ -18,6 +19,7 @@ from deskhand.store.store import Store
 from deskhand.vault.secrets import Vault
 
 CODE_LIFE = timedelta(minutes=15)
+SEND_TOOL = "send_message"
 
 _NAME = re.compile(r"[^\W_][\w-]{0,39}")
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -64,6 +66,7 @@ class Channels:
             for field in platform_named(channel.platform).fields:
                 self._store.secrets.put(_secret_name(channel.name, field.name), None)
             self._store.conversations.close(channel.name)
+            self._end_grants(lambda target: target.partition(":")[0] == channel.name)
             self._store.channels.delete(channel.name)
 
     def invite(self, name: str, *, owner: bool) -> Pairing:
@@ -121,6 +124,7 @@ class Channels:
                 raise NotFoundError(f"{person} is not paired with {name}. Paired: {paired}.")
             if found.chat:
                 self._store.conversations.close(channel.name, found.chat)
+            self._end_grants(lambda target: target == f"{channel.name}:@{found.alias}")
             return {"members": tuple(member for member in channel.members if member is not found)}
 
         self._store.channels.change(name, without)
@@ -165,6 +169,16 @@ class Channels:
     async def close(self) -> None:
         for connection in self._connections.values():
             await connection.close()
+
+    def _end_grants(self, is_gone: Callable[[str], bool]) -> None:
+        """A target's name may pass to another chat, which nobody has approved."""
+        store, by = self._store, "the chat's removal"
+        for held in store.grants.all():
+            if held.grant.kind == "destination" and held.grant.tool == SEND_TOOL and is_gone(held.grant.destination):
+                if held.task:
+                    store.log.append(held.task, [GrantRevoked(id=held.id, by=by)])
+                else:
+                    store.grants.remove(held.id, by, store.log.now())
 
     def _check_free(self, name: str) -> None:
         if self._store.channels.find(name):

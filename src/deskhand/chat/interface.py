@@ -90,6 +90,8 @@ class Incoming(Value):
     files: tuple[RemoteFile, ...] = ()
     quoted: Text = ""
     """Words that the sender forwarded or replied to, and did not write."""
+    is_reply: bool = False
+    """It answers one earlier message of a direct chat, whose words the platform does not pass on."""
 
 
 class Button(Value):

@@ -38,6 +38,10 @@ class Unread:
     It is -1 for a message that had to wait, which answers no ask.
     """
 
+    @property
+    def was_held(self) -> bool:
+        return self.last_post < 0
+
 
 @dataclass(frozen=True)
 class News:
@@ -96,6 +100,10 @@ class Conversations:
     def unread(self, channel: str) -> list[Unread]:
         query = "SELECT id, conversation, body, last_post FROM chat_messages WHERE channel = ? AND body IS NOT NULL"
         return [Unread(*row) for row in self._database.rows(f"{query} ORDER BY id", channel)]
+
+    def has_unread(self, conversation: int) -> bool:
+        query = "SELECT 1 FROM chat_messages WHERE conversation = ? AND body IS NOT NULL"
+        return bool(self._database.value(query, conversation))
 
     def mark_read(self, message: int) -> None:
         self._database.execute("UPDATE chat_messages SET body = NULL WHERE id = ?", message)

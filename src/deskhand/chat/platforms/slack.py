@@ -191,6 +191,7 @@ def _incoming(payload: Any, me: str) -> Incoming | None:
                 text=_plain(text),
                 addressed=place.direct or bool(mentions),
                 quoted="\n".join(_plain(each.get("text", "")) for each in event.get("attachments", ())).strip(),
+                is_reply=place.direct and "thread_ts" in event,
                 files=tuple(
                     RemoteFile(name=each.get("name", "file"), reference=each.get("url_private_download", ""))
                     for each in event.get("files", ())
