@@ -58,6 +58,20 @@ async def test_a_cheerful_reply_does_not_hide_a_post_that_went_wrong(office, fau
     assert cause in alert.reason
 
 
+async def test_a_post_in_doubt_is_not_made_again_in_other_words_without_an_ask(office):
+    with WebhookServer("wecom-webhook") as team:
+        await office.app.channels.add(team.platform, team.values, name="team")
+        office.add(grants=[DestinationGrant(tool="send_message", destination="team")])
+        team.faults = ["lost"]
+        office.model.script(
+            *(call("send_message", target="team", text=text) for text in ("Up", "Rose", "More")), "Done."
+        )
+        await office.after(hours=2)
+        assert (office.statuses(), team.texts()) == (["waiting"], ["Up"])
+        await office.answer(office.last_run())
+        assert (office.statuses(), team.texts()) == (["done"], ["Up", "Rose", "More"])
+
+
 @pytest.mark.parametrize(
     ("sends", "faults", "cause"),
     [

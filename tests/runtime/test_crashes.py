@@ -178,7 +178,7 @@ def test_a_send_of_unknown_outcome_asks_before_it_is_repeated_even_in_auto_mode(
     state, [finished] = asyncio.run(job.work(approve=False))
     assert (finished.outcome, state.open_ask.verdict.rule) == (
         "unknown",
-        "the same call was interrupted, and may have happened",
+        "a call like it was interrupted, and may have happened",
     )
     assert len(job.outbox.read_text().splitlines()) == 1
 

@@ -41,7 +41,7 @@ class Authority:
     standing: bool = False
     """An automation's grants cover every folder that the task may change."""
     in_doubt: bool = False
-    """The same call was made before, and nobody knows whether it took effect."""
+    """The same call, or a send by the same tool, was made before, and nobody knows whether it took effect."""
 
 
 def judge(tool: str, effects: Iterable[Effect], authority: Authority) -> Verdict:
@@ -64,7 +64,7 @@ def _strictness(verdict: Verdict) -> tuple[int, bool, int]:
 def _judge(tool: str, effect: Effect, authority: Authority) -> Verdict:
     decision, rule = _rule(effect, authority)
     if authority.in_doubt and decision != "deny" and (isinstance(effect, Send) or not effect.repeatable):
-        return Verdict(decision="ask", rule="the same call was interrupted, and may have happened", risk=effect.risk)
+        return Verdict(decision="ask", rule="a call like it was interrupted, and may have happened", risk=effect.risk)
     if decision != "ask" or _always_asks(effect, authority):
         return Verdict(decision=decision, rule=rule, risk=effect.risk)
     grants = [*authority.grants, *(authority.allow_rules if authority.mode is Mode.CUSTOM else ())]

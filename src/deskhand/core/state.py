@@ -7,6 +7,7 @@ from pathlib import Path
 from deskhand.core import events as e
 from deskhand.core.asks import Answer, Approval, Ask
 from deskhand.core.changes import Changeset, Preview
+from deskhand.core.effects import Risk
 from deskhand.core.grants import Grant
 from deskhand.core.history import History, as_data
 from deskhand.core.messages import Call, Reply, Usage, UserMessage
@@ -113,6 +114,8 @@ class TaskState:
         self.undoing: e.UndoStarted | None = None
         self.unknown: set[tuple[str, str]] = set()
         """The fingerprint of each call whose outcome a crash or a stop has hidden."""
+        self.unsure_senders: set[str] = set()
+        """The tools of those that sent, until the user next writes. A model seldom repeats a send word for word."""
         self.windows: dict[str, int] = {}
         self.cost = 0.0
         self.recoveries = 0
@@ -224,6 +227,7 @@ class TaskState:
 
     def _user_wrote(self, event: e.UserWrote) -> None:
         self.ended, self.turn, self._wrote_at = None, Turn(), event.seq
+        self.unsure_senders.clear()
         self.loaded_skills |= {skill.name: skill.folder for skill in event.skills}
         if event.delegated:
             self.words.append(event.text)
@@ -290,8 +294,11 @@ class TaskState:
             self.turn.repeats.end_reply()
         if event.outcome == "unknown":
             self.unknown.add(opened.fingerprint)
+            if event.verdict and event.verdict.risk is Risk.EXTERNAL:
+                self.unsure_senders.add(opened.call.tool)
         elif event.outcome == "done" and self.unknown:
             self.unknown.discard(opened.fingerprint)
+            self.unsure_senders.discard(opened.call.tool)
         if event.result.changes and event.preview:
             self.applied[event.call] = Applied(event.result.changes, event.preview, event.seq)
         for fact in event.result.facts:

@@ -113,7 +113,11 @@ class Gate:
             found_urls=state.found_urls | top.found_urls if lead else state.found_urls,
             read_outside=self.read_outside or state.read_outside or top.read_outside,
             standing=bool(standing) and all(grant in standing for grant in writable),
-            in_doubt=any(self._call.fingerprint in each.unknown for each in (state, top) if each.unknown),
+            in_doubt=any(
+                self._call.call.tool in each.unsure_senders or self._call.fingerprint in each.unknown
+                for each in (state, top)
+                if each.unknown
+            ),
         )
 
 
