@@ -100,3 +100,14 @@ async def test_a_grant_does_not_pass_to_the_next_holder_of_a_chats_name(office, 
     assert [held.grant.destination for held in app.store.grants.all()] == ["telegram:#sales-team"]
     app.channels.remove("telegram")
     assert (app.store.grants.all(), app.tasks.state(task.id).grants) == ([], {})
+
+
+async def test_the_same_failure_in_run_after_run_is_told_once_and_anew_after_a_good_run(office, chat):
+    office.add(schedule="1-59/5 * * * *")
+    refused = Http(401, {"error": {"message": "bad key"}})
+    office.model.script(refused, refused, refused, "Done.", refused)
+    for _ in range(5):
+        await office.after(minutes=5)
+    await quiet(chat)
+    await quiet(chat)
+    assert (len(office.alerts()), sum("needs a look" in text for text in chat.texts())) == (4, 2)

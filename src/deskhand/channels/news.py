@@ -3,6 +3,8 @@
 A chat gets the answers to what it asked. What an approval would change, and why a task failed, go only to owners.
 """
 
+from datetime import timedelta
+
 from deskhand.app import App
 from deskhand.channels.cards import buttons, card
 from deskhand.channels.outbox import Outbox
@@ -12,6 +14,8 @@ from deskhand.core.asks import Ask, Question
 from deskhand.core.automations import Alert
 from deskhand.store.conversations import Conversation
 from deskhand.store.tasks import TaskSummary
+
+_SAME_SPELL = timedelta(hours=6)
 
 
 class Newsdesk:
@@ -30,9 +34,17 @@ class Newsdesk:
                         self._ask(ask, task, home)
                     case e.TurnEnded() as ended if home and task.lead is None:
                         self._ending(ended, task, home)
-                    case e.Notice(alert=Alert() as alert) if alert.about != "waiting":
+                    case e.Notice(alert=Alert() as alert) if alert.about != "waiting" and not self._is_old(alert, task):
                         for to in self._owners(task, None):
                             self._outbox.say(to, Phrase.ALERT, alert.name, alert.reason, task=task.id)
+
+    def _is_old(self, alert: Alert, task: TaskSummary) -> bool:
+        """A job that runs every five minutes with a dead key must not ring a phone all night."""
+        match self._store.runs.with_the_one_before(task.id):
+            case [run, before]:
+                return before.alert == alert and run.due - before.due < _SAME_SPELL
+            case _:
+                return False
 
     def _ask(self, ask: Ask, task: TaskSummary, home: Conversation | None) -> None:
         owners = self._owners(task, home)

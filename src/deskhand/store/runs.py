@@ -166,6 +166,14 @@ class Runs:
         )
         return [task for (task,) in rows]
 
+    def with_the_one_before(self, task: str) -> list[RunEntry]:
+        """The task's run, and then the last that began before it."""
+        return self._where(
+            "automation = (SELECT automation FROM runs WHERE task = ?1) AND phase IN ('open', 'closed')"
+            " AND number <= (SELECT number FROM runs WHERE task = ?1) ORDER BY number DESC LIMIT 2",
+            task,
+        )
+
     def alerting(self) -> list[RunEntry]:
         return self._where("alert IS NOT NULL ORDER BY number DESC")
 

@@ -66,6 +66,10 @@ class TestFeishu(PlatformContract):
         stand_in.press(stand_in.shown[0], "Approve", stand_in.owner)
         assert first.place == more.place == (await line.hears("yes a1")).place
 
+    async def test_a_direct_reply_to_an_earlier_message_is_marked_as_one(self, stand_in, line):
+        stand_in.say("yes", thread=stand_in.say("first"))
+        assert [(await line.hears(text)).is_reply for text in ("first", "yes")] == [False, True]
+
     async def test_the_answer_to_a_recalled_message_goes_to_its_group(self, stand_in, line):
         stand_in.say("oops", chat=stand_in.group)
         stand_in.chat_of.clear()

@@ -57,6 +57,7 @@ def _written(message: dict[str, Any], sender: str, me: str) -> Incoming | None:
         sender=Person(id=sender, name=""),
         text=re.sub(r"@_user_\d+", lambda key: names.get(key[0], key[0]), text).strip(),
         addressed=direct or "" in names.values(),
+        is_reply=direct and bool(message.get("root_id")),
         files=tuple(file for line in lines for element in line for file in _files(element, identity)),
     )
 
