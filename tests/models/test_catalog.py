@@ -111,3 +111,10 @@ async def test_one_download_at_a_time_and_it_can_be_cancelled(bench, hub):
     await asyncio.wait([first])
     await catalog.download_built_in(lambda *_: None)
     assert catalog.built_in().path.read_bytes() == WEIGHTS
+
+
+async def test_a_listing_survives_one_broken_connection(bench):
+    answers = [Stream([], broken=True), Http(200, {"object": "list", "data": [{"id": "tiny"}]})]
+    with Loopback(lambda received: answers.pop(0)) as server:
+        bench.configure(providers={"llamacpp": {"base_url": f"{server.origin}/v1"}})
+        assert [each.model for each in await bench.gateway.catalog.models("llamacpp")] == ["llamacpp:tiny"]

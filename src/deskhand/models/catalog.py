@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
+from functools import partial
 from typing import Literal
 
 from deskhand.core.errors import DeskhandError
@@ -11,6 +12,7 @@ from deskhand.core.messages import Message, Reply, Request, ToolResult, ToolSpec
 from deskhand.core.values import Value
 from deskhand.models import builtin
 from deskhand.models.clients import Clients
+from deskhand.models.errors import PassingError
 from deskhand.models.profiles import family_of
 from deskhand.models.providers import Endpoint, Provider, Providers, presets
 from deskhand.net.routes import is_loopback
@@ -106,7 +108,11 @@ class Catalog:
             raise DeskhandError(
                 f"{known.title} lists your models in its console. Write {known.name}: and the id there."
             )
-        return await self._list(providers.endpoint(known), known.title, _LISTING_SECONDS)
+        listing = partial(self._list, providers.endpoint(known), known.title, _LISTING_SECONDS)
+        try:
+            return await listing()
+        except PassingError:  # A server may close a kept connection just as it is used again.
+            return await listing()
 
     async def find_servers(self, addresses: Mapping[str, str] | None = None) -> list[FoundServer]:
         """Asks each provider's address for its models: by default, the usual loopback ports. No key is sent."""
