@@ -30,6 +30,7 @@ def install(*, for_development: bool) -> None:
     uv = [python, "-m", "uv", "--system-certs", "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
     subprocess.run([python, "-m", "pip", "install", "--quiet", "uv"], check=True)
     subprocess.run([*uv, "--constraint", CONSTRAINTS.name, *packages], cwd=ROOT, check=True)
+    subprocess.run([python, "-m", "compileall", "-q", "src"], cwd=ROOT, check=True)
     stamp.write_text(wanted)
 
 

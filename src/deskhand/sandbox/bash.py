@@ -10,8 +10,10 @@ from deskhand.sandbox.executor import STARTED, Launch
 
 # Bash 3.2, which macOS ships, must be able to run both.
 _REPORT = (
-    "__leave() {{ local IFS=$'\\n' __name; builtin cd -P .; printf '%s\\0' \"$PWD\"; "
-    'for __name in $(compgen -e); do printf \'%s=%s\\0\' "$__name" "${{!__name}}"; done; }}; '
+    "__leave() {{ local IFS=$'\\n' __name __names; builtin cd -P .; printf '%s\\0' \"$PWD\"; "
+    # Through a file, since a command substitution would cost a fork.
+    'compgen -e >|"$__report.names"; read -rd "" __names <"$__report.names"; '
+    'for __name in $__names; do printf \'%s=%s\\0\' "$__name" "${{!__name}}"; done; }}; '
     "trap '{{ set +eux; __leave >|\"$__report\"; }} 2>/dev/null' EXIT"
 )
 # Standard input is a lifeline: it closes when Deskhand dies, however it dies. The command runs in a subshell, so that

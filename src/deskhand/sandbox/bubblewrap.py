@@ -125,7 +125,7 @@ def _needed(view: View) -> View:
 
     def is_needed(path: Path, access: Access) -> bool:
         if access is Access.HIDDEN:
-            return _shows(view, path) and path.exists()
+            return os.access(path, os.F_OK) and _shows(view, path)
         return access is not Access.TOOLCHAIN or not _shows(view, path)
 
     return replace(view, rules={path: access for path, access in view.rules.items() if is_needed(path, access)})
