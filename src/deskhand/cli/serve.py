@@ -78,7 +78,6 @@ def _run(
 ) -> None:
     import asyncio
     import os
-    import signal
     import socket
     from contextlib import suppress
 
@@ -89,9 +88,6 @@ def _run(
     home = Home.locate()
     names = (host, socket.gethostname(), f"{socket.gethostname()}.local") if remote else ()
     access = Access(os.environ.get("DESKHAND_TOKEN"), remote_names=names)
-    # uvicorn repeats the signal once it has stopped. Taken as Ctrl+C, it lets commands and the store close first.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     with launch.sole_server(home) as announce, launch.listen(host, port, or_any_port=or_any_port) as listener:
         url = launch.address_of(listener)
 
