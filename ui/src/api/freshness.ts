@@ -1,7 +1,7 @@
 /** Refreshes lists when the log shows that they have changed, whichever process changed them. */
 
 import { feed } from "./feed";
-import { queries, refresh } from "./queries";
+import { refresh, renew } from "./queries";
 import type { TaskEvent } from "./types";
 
 const MOVED = ["tasks", "inbox", "activity", "grants", "automations"];
@@ -39,7 +39,7 @@ export function keepFresh() {
       if (keys.length && !due.size) setTimeout(flush, GATHER_MS);
       keys.forEach((key) => due.add(key));
     }),
-    feed.connected.watch(() => feed.connected.get() && void queries.invalidateQueries()),
+    feed.connected.watch(() => feed.connected.get() && void renew()),
   ];
   return () => stops.forEach((stop) => stop());
 }

@@ -1,6 +1,6 @@
 /** What several screens read, and the one way to change something. The first word of a key names what refreshes it. */
 
-import { QueryClient, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { QueryClient, type QueryFilters, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 
 import { toast } from "@/design/toast";
 
@@ -14,8 +14,14 @@ export const queries = new QueryClient({
   },
 });
 
-export const refresh = (...keys: string[]) =>
-  Promise.all(keys.map((key) => queries.invalidateQueries({ queryKey: [key] })));
+export const refresh = (...keys: string[]) => Promise.all(keys.map((key) => renew({ queryKey: [key] })));
+
+/** A first fetch that is under way is joined, not restarted, and may bring what was true before. So it is repeated. */
+export async function renew(filters?: QueryFilters) {
+  const joined = queries.isFetching({ ...filters, predicate: ({ state }) => state.data === undefined });
+  await queries.invalidateQueries(filters);
+  if (joined) await queries.invalidateQueries(filters);
+}
 
 interface ActionOptions<Result> {
   /** The first words of the query keys that it makes stale. */
