@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.error import URLError
 from urllib.parse import quote, urlsplit
 
+from deskhand.chat.fields import address_field
 from deskhand.chat.interface import (
     Connection,
     Field,
@@ -249,12 +250,7 @@ PLATFORMS = (
         fields=(
             Field(name="token", label=Words(en="Bot token (xoxb-…)", zh="机器人令牌（xoxb-…）"), secret=True),
             Field(name="app_token", label=Words(en="App token (xapp-…)", zh="应用令牌（xapp-…）"), secret=True),
-            Field(
-                name="api_url",
-                label=Words(en="API address", zh="API 地址"),
-                default="https://slack.com/api/",
-                advanced=True,
-            ),
+            address_field("https://slack.com/api/"),
         ),
         steps=(
             Words(

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from deskhand.chat.fields import address_field
 from deskhand.chat.interface import (
     Connection,
     Field,
@@ -173,12 +174,7 @@ PLATFORMS = (
         title=Words(en="Telegram", zh="Telegram"),
         fields=(
             Field(name="token", label=Words(en="Bot token", zh="机器人令牌"), secret=True),
-            Field(
-                name="api_url",
-                label=Words(en="Bot API address", zh="Bot API 地址"),
-                default="https://api.telegram.org",
-                advanced=True,
-            ),
+            address_field("https://api.telegram.org", label=Words(en="Bot API address", zh="Bot API 地址")),
         ),
         steps=(
             Words(
